@@ -125,7 +125,7 @@ impl Context {
         }
     }
 
-    /// Hands the queued draws to the GPU, so that a watchdog sees them as separate jobs.
+    /// Hands the queued draws to the GPU as one job, and does not wait for it.
     pub(crate) fn flush(&self) -> Result<()> {
         let gl = self.current()?;
         // SAFETY: current.

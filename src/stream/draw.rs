@@ -19,21 +19,22 @@ pub(super) fn draw(pass: &Pass<'_>, targets: &[&RawArray], rectangles: &[Rectang
     set_state(pass, targets, rectangles)?;
     let (gpu, context) = (&pass.kernel.gpu, pass.kernel.gpu.context());
     gpu.count_pass(pass, targets, rectangles);
-    let budget = gpu.0.draw_budget;
-    let share = usize::try_from(budget / pass.cost as u64).unwrap_or(usize::MAX).max(1);
+    let queue = &gpu.0.queue;
+    let share = usize::try_from(queue.budget / pass.cost as u64).unwrap_or(usize::MAX).max(1);
+    let flush = || context.flush().map(|()| queue.note_flush());
     let submit = |primitive, vertices, scissor, items: usize| -> Result<()> {
         if !pass.kernel.compiled.drawn_before.replace(true) {
             // Drivers finish compiling at the first draw. One that covers nothing keeps that out of timings.
             gpu.compiling(|| context.draw(primitive, 0..3, Rectangle::default()))?;
         }
         let work = (items as u64).saturating_mul(pass.cost as u64);
-        if gpu.0.unflushed.get().saturating_add(work) > budget {
-            context.flush()?;
-            gpu.0.unflushed.set(0);
+        if queue.has_no_room_for(work) {
+            flush()?;
         }
-        gpu.0.unflushed.set(gpu.0.unflushed.get().saturating_add(work));
         gpu.0.passes.set(gpu.passes() + 1);
-        context.draw(primitive, vertices, scissor)
+        context.draw(primitive, vertices, scissor)?;
+        queue.add(work);
+        if queue.is_worth_flushing() { flush() } else { Ok(()) }
     };
     let (primitive, count, corners) = match pass.geometry {
         // Every piece draws the same quads through a different scissor, so each fragment sees the same inputs.

@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 
 use super::glsl::Library;
 use super::kernel::Compiled;
+use super::queue::Queue;
 use super::{Array, Block, Device, Kernel, Limits, Observer, RawArray, Shape, Source, Tally, Texel};
 use crate::error::{Result, refuse};
 use crate::gl::{self, Context};
@@ -42,9 +43,7 @@ pub(super) struct Shared {
     library: Library,
     /// Programs by the text of their two stages, so that asking twice compiles once.
     programs: RefCell<HashMap<[String; 2], Rc<Compiled>>>,
-    pub(super) draw_budget: u64,
-    /// Operations drawn since the last flush.
-    pub(super) unflushed: Cell<u64>,
+    pub(super) queue: Queue,
     pub(super) passes: Cell<u64>,
     pub(super) tally: RefCell<Tally>,
     compile_time: Cell<Duration>,
@@ -68,8 +67,7 @@ impl Gpu {
             options: options.clone(),
             library,
             programs: RefCell::default(),
-            draw_budget: options.draw_budget.unwrap_or(usual_budget).max(1),
-            unflushed: Cell::new(0),
+            queue: Queue::new(options.draw_budget.unwrap_or(usual_budget)),
             passes: Cell::new(0),
             tally: RefCell::default(),
             compile_time: Cell::default(),
@@ -146,7 +144,7 @@ impl Gpu {
 
     /// Waits until every queued pass has run. A pass returns before that, so a timing needs this call.
     pub fn finish(&self) -> Result<()> {
-        self.0.unflushed.set(0);
+        self.0.queue.note_idle();
         self.0.context.finish()
     }
 

@@ -16,6 +16,7 @@ mod kernel;
 mod observe;
 mod pass;
 mod ping_pong;
+mod queue;
 mod region;
 mod shape;
 mod tally;
