@@ -17,6 +17,7 @@
 
 const int FRINGE = 4;
 const int ROWS = FRINGE + TILE.y + FRINGE;
+const int IN_STEP = 8;  // The side of a square that holds the fragments which a GPU runs together.
 
 // A GPU gets a SPECIALISED program for its full passes, from which the compiler drops all work on
 // spoilt rows. A software driver would take too long to compile that one as well.
@@ -59,25 +60,23 @@ void confine(ivec2 start, ivec2 end) {
 // Each cell of a row, plus the cells to its west and east.
 Sum3 sum_across(uvec4 row) { return add(uvec4(row.w << 1, row.xyz), row, uvec4(row.yzw, row.x >> 1)); }
 
-// Rows go in pairs, one of which starts at `paired`.
-void run_generation(int paired) {
-    Sum3 here = sum_across(rows[0]);
-    Sum3 above = here;  // Any value will do beyond the outermost rows, which are spoilt anyway.
-    for (int r = 0; r < ROWS; r++) {
-        Sum3 below = sum_across(rows[min(r + 1, ROWS - 1)]);
-        // Both rows of a pair ask for the sum of the two, so it is made once.
-        rows[r] = r % 2 == paired % 2 ? rule(rows[r], add(here, below), above)
-                                      : rule(rows[r], add(above, here), below);
-        above = here;
-        here = below;
+// Advances all but the outer `fringe` rows at each end, two at a time: both need the sum of the two.
+void run_generation(int fringe) {
+    Sum3 above = sum_across(rows[fringe - 1]), upper = sum_across(rows[fringe]);
+    for (int r = fringe; r < ROWS - fringe; r += 2) {
+        Sum3 lower = sum_across(rows[r + 1]), below = sum_across(rows[r + 2]);
+        Sum7 both = add(upper, lower);
+        rows[r] = rule(rows[r], both, above);
+        rows[r + 1] = rule(rows[r + 1], both, below);
+        above = lower;
+        upper = below;
     }
 }
 
 void run_generations(bool confined, ivec2 start, ivec2 end) {
     if (confined) confine(start, end);
     for (int g = 0; g < generations; g++) {
-        // With pairs from the first good row on, no sum is made for a spoilt one.
-        run_generation(SPECIALISED == 1 ? g + 1 : 0);
+        run_generation(SPECIALISED == 1 ? g + 1 : 1);
         if (confined) confine(start, end);
     }
 }
@@ -85,7 +84,9 @@ void run_generations(bool confined, ivec2 start, ivec2 end) {
 void main() {
     ivec2 tile = ivec2(gl_FragCoord.xy);
     ivec2 start = walls.xy - tile * TILE, end = walls.zw - tile * TILE;
-    bool near_wall = any(greaterThan(start, ivec2(-FRINGE))) || any(lessThan(end, TILE + FRINGE));
+    // Fragments that run in step must all take the same branch, or each waits through both.
+    ivec2 first = (tile & -IN_STEP) * TILE - FRINGE, last = first + IN_STEP * TILE + 2 * FRINGE;
+    bool near_wall = any(lessThan(first, walls.xy)) || any(greaterThan(last, walls.zw));
 
     load(tile);
     // One branch around all the generations leaves nearly every tile a straight run of gates. A software

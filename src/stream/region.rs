@@ -18,8 +18,9 @@ enum Kind {
     All,
     Elements(Range<usize>),
     Rectangle(Rectangle),
-    Interior(usize),
-    Border(usize),
+    /// These two have a margin of columns and one of rows.
+    Interior([usize; 2]),
+    Border([usize; 2]),
 }
 
 /// Any region is at most four quads, drawn together.
@@ -48,12 +49,17 @@ impl Region {
 
     /// A plane without its outer `margin` rows and columns.
     pub const fn interior(margin: usize) -> Self {
-        Self(Kind::Interior(margin))
+        Self(Kind::Interior([margin; 2]))
     }
 
     /// What [`interior`](Self::interior) leaves out.
     pub const fn border(margin: usize) -> Self {
-        Self(Kind::Border(margin))
+        Self::uneven_border([margin; 2])
+    }
+
+    /// The outer columns and rows of a plane, so many of each.
+    pub(crate) const fn uneven_border(margins: [usize; 2]) -> Self {
+        Self(Kind::Border(margins))
     }
 
     /// The region's texels in `array`, as disjoint rectangles in the order of their rows.
@@ -84,16 +90,17 @@ impl Region {
                 }
                 Rectangles::from_slice(&[inner])
             }
-            Kind::Interior(margin) | Kind::Border(margin) => {
-                let [across, up] = [width, height].map(|side| side.saturating_sub(margin.saturating_mul(2)));
+            Kind::Interior([columns, rows]) | Kind::Border([columns, rows]) => {
+                let inner = |side: usize, margin: usize| side.saturating_sub(margin.saturating_mul(2));
+                let (across, up) = (inner(width, columns), inner(height, rows));
                 match self.0 {
-                    Kind::Interior(_) => Rectangles::from_slice(&[rectangle(margin, margin, across, up)]),
+                    Kind::Interior(_) => Rectangles::from_slice(&[rectangle(columns, rows, across, up)]),
                     _ if across * up == 0 => Rectangles::from_slice(&[rectangle(0, 0, width, height)]),
                     _ => Rectangles::from([
-                        rectangle(0, 0, width, margin),
-                        rectangle(0, margin, margin, up),
-                        rectangle(width - margin, margin, margin, up),
-                        rectangle(0, height - margin, width, margin),
+                        rectangle(0, 0, width, rows),
+                        rectangle(0, rows, columns, up),
+                        rectangle(width - columns, rows, columns, up),
+                        rectangle(0, height - rows, width, rows),
                     ]),
                 }
             }

@@ -117,18 +117,22 @@ fn other_rule(gpu: &Gpu, variant: Variant) -> Result<Comparison> {
             return against_cpu(&Backend::Gl(gpu.clone(), variant), &pattern, steps);
         }
         // A GPU's program, so that a software driver checks that one too.
-        let mut board =
-            TunedBoard::new(gpu, &pattern, pattern.extent(), Tuning { specialised: true, small_grid: 0 })?;
+        let mut board = TunedBoard::new(
+            gpu,
+            &pattern,
+            pattern.extent(),
+            Tuning { specialised: true, small_grid: 0, ..Tuning::of(gpu) },
+        )?;
         board.advance(steps)?;
         let expected = run(&Backend::Cpu, &pattern, steps)?;
         Ok(compare(&Pattern { cells: board.download(board.window())?, ..pattern }, &expected))
     }))
 }
 
-/// Both shapes of tile, whichever this device would choose: on a torus, and on a plane that grows from short
+/// Both shapes of tile, whichever this device would choose: on bounded grids, and on a plane that grows from short
 /// tiles to tall ones.
 fn tiles(gpu: &Gpu) -> Result<Comparison> {
-    let with_small_grid = |small_grid| Tuning { small_grid, ..Tuning::of(gpu) };
+    let with_small_grid = |small_grid| Tuning { small_grid, worth_sparing: 0, ..Tuning::of(gpu) };
     let judge = |board: &mut TunedBoard, pattern: Pattern, steps| {
         let (expected, population) = (run(&Backend::Cpu, &pattern, steps)?, board.census()?.population);
         let counted =
@@ -136,11 +140,11 @@ fn tiles(gpu: &Gpu) -> Result<Comparison> {
         Ok(compare(&Pattern { cells: board.download(board.window())?, ..pattern }, &expected)
             .or_worse(counted))
     };
-    let torus = |(size, small_grid)| {
-        let pattern = soup("Life", Topology::Torus, size, 0.4)?;
+    let bounded = |(topology, size, small_grid, steps)| {
+        let pattern = soup("Life", topology, size, 0.4)?;
         let mut board = TunedBoard::new(gpu, &pattern, pattern.extent(), with_small_grid(small_grid))?;
-        board.advance(7)?;
-        judge(&mut board, pattern, 7)
+        board.advance(steps)?;
+        judge(&mut board, pattern, steps)
     };
     let growing = || {
         let pattern = soup("Life", Topology::Unbounded, [230, 11], 0.4)?;
@@ -151,8 +155,19 @@ fn tiles(gpu: &Gpu) -> Result<Comparison> {
         board.advance(7)?;
         judge(&mut board, pattern, 12)
     };
-    let tori = [([240, 2], u64::MAX), ([125, 19], u64::MAX), ([240, 16], 0), ([125, 19], 0)];
-    Comparison::worst_of(tori.map(torus).into_iter().chain([growing()]))
+    let (short, tall) = (u64::MAX, 0);
+    let cases = [
+        (Topology::Torus, [240, 2], short, 7),
+        (Topology::Torus, [125, 19], short, 7),
+        (Topology::Torus, [240, 16], tall, 7),
+        (Topology::Torus, [125, 19], tall, 7),
+        // Long enough for the margin to be renewed in the rim alone.
+        (Topology::Torus, [1681, 2], short, 70),
+        // A square of tiles that skip the walls, and one that comes too near them for that.
+        (Topology::Plane, [1924, 36], short, 4),
+        (Topology::Plane, [1921, 36], short, 4),
+    ];
+    Comparison::worst_of(cases.map(bounded).into_iter().chain([growing()]))
 }
 
 /// Views from near and from far, which reach past the grid. Their figures are exact in binary, so that no

@@ -60,6 +60,14 @@ impl Layout {
         let pad = |side: usize| if side.is_power_of_two() { side.max(2) + 1 } else { side };
         Shape::plane(pad(self.tiles().x as usize), pad(self.tiles().y as usize))
     }
+
+    /// The outer columns and rows of texels that hold the margin, and the cells that it repeats.
+    pub(super) fn rim(self) -> [usize; 2] {
+        let [width, height, _] = self.shape().extents();
+        let stored = I64Vec2::new(width as i64, height as i64) * self.tile;
+        let depth = (stored - self.window.size() + self.tile - 1) / self.tile;
+        (depth * self.margin.signum()).to_array().map(|texels| texels as usize)
+    }
 }
 
 /// Fills a row of texels with the cells from x eastwards.

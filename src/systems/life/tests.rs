@@ -1,8 +1,10 @@
 use glam::I64Vec2;
 use proptest::prelude::*;
 
+use super::board::Board;
 use super::checks::{run, soup};
 use super::rule::Rule;
+use super::tuned::{TunedBoard, Tuning};
 use super::*;
 use crate::error::Error;
 use crate::stream::{Backend, Variant};
@@ -67,6 +69,22 @@ fn a_population_past_what_a_float_counts_is_exact() {
     let full = soup("Life", Topology::Plane, [4099, 4097], 1.0).unwrap();
     let mut life = Life::new(&Backend::Gl(gpu(), Variant::Tuned), &full).unwrap();
     assert_eq!(life.population().unwrap(), 4099 * 4097);
+}
+
+#[test]
+fn a_large_torus_renews_its_margin_in_the_rim_alone() {
+    // The textures end 1 and 119 cells after the margin, and then after a column or a row of padding.
+    for size in [[2279, 8], [2161, 8], [1681, 8], [120, 535], [120, 897], [3601, 897]] {
+        let pattern = soup("Life", Topology::Torus, size, 0.4).unwrap();
+        let [rim, whole] = [0, 1 << 30].map(|worth_sparing| {
+            let tuning = Tuning { worth_sparing, ..Tuning::of(&gpu()) };
+            let mut board = TunedBoard::new(&gpu(), &pattern, pattern.extent(), tuning).unwrap();
+            gpu().take_tally();
+            board.advance(130).unwrap();
+            (gpu().take_tally().fragments, board.download(board.window()).unwrap())
+        });
+        assert!(rim.0 < whole.0 && rim.1 == whole.1, "{size:?}: {} and {} fragments", rim.0, whole.0);
+    }
 }
 
 #[test]

@@ -26,6 +26,9 @@ const TEXELS_A_TASK: usize = 4096;
 /// Below this many cells, a GPU waits for its driver unless the tiles are short.
 const SMALL_GRID: u64 = 1 << 22;
 
+/// A GPU copies this many tiles in the time that a second round of passes takes.
+const TILES_A_ROUND: usize = 1 << 14;
+
 /// The textures that hold the rows of the grid in turn.
 type Planes = Vec<Array<Texel>>;
 
@@ -64,12 +67,18 @@ pub(super) struct Tuning {
     pub(super) specialised: bool,
     /// Grids of fewer cells get short tiles.
     pub(super) small_grid: u64,
+    /// A torus renews its margin without copying its inside, if that spares more tiles than this.
+    pub(super) worth_sparing: usize,
 }
 
 impl Tuning {
     pub(super) fn of(gpu: &Gpu) -> Self {
         let hardware = !gpu.device().software;
-        Self { specialised: hardware, small_grid: if hardware { SMALL_GRID } else { 0 } }
+        Self {
+            specialised: hardware,
+            small_grid: if hardware { SMALL_GRID } else { 0 },
+            worth_sparing: TILES_A_ROUND,
+        }
     }
 
     pub(super) fn tile(self, gpu: &Gpu, window: Rect) -> I64Vec2 {
@@ -135,11 +144,20 @@ impl TunedBoard {
     fn renew_margin(&mut self) -> Result<()> {
         if self.layout.margin == I64Vec2::ZERO {
             self.margin_left = u64::MAX;
-        } else {
-            self.cells
-                .advance(|old, new| copy(&self.kernels.copy, (old, self.layout), (new, self.layout), true))?;
-            self.margin_left = MARGIN as u64;
+            return Ok(());
         }
+        let (layout, [width, height, _]) = (self.layout, self.layout.shape().extents());
+        let [columns, rows] = layout.rim();
+        let inside = width.saturating_sub(2 * columns) * height.saturating_sub(2 * rows);
+        // A pass cannot write the textures that it reads, so the rim alone must go to the spare ones and back.
+        let is_large = inside > width * height - inside + self.tuning.worth_sparing;
+        let (region, rounds) =
+            if is_large { (Region::uneven_border([columns, rows]), 2) } else { (Region::all(), 1) };
+        for _ in 0..rounds {
+            self.cells
+                .advance(|old, new| copy(&self.kernels.copy, (old, layout), (new, layout), &region, true))?;
+        }
+        self.margin_left = MARGIN as u64;
         Ok(())
     }
 }
@@ -174,7 +192,13 @@ impl Board for TunedBoard {
     fn move_to(&mut self, window: Rect) -> Result<()> {
         let layout = Layout::new(window, self.topology, self.tuning.tile(&self.gpu, window));
         let mut moved = planes(&self.gpu, "cells", layout)?;
-        copy(&self.kernels.copy, (self.cells.current(), self.layout), (&mut moved, layout), false)?;
+        copy(
+            &self.kernels.copy,
+            (self.cells.current(), self.layout),
+            (&mut moved, layout),
+            &Region::all(),
+            false,
+        )?;
         self.tally = tally(&self.gpu, layout)?;
         if layout.tile != self.layout.tile {
             self.kernels = Kernels::new(&self.gpu, self.rule, layout.tile);
@@ -246,11 +270,12 @@ fn upload(gpu: &Gpu, cells: &Bitmap, layout: Layout) -> Result<Planes> {
     Ok(planes)
 }
 
-/// Fills new textures from old ones. Beyond the old window, cells are dead or, on a `torus`, repeat.
+/// Fills a region of new textures from old ones. Beyond the old window, cells are dead or, on a `torus`, repeat.
 fn copy(
     kernel: &LazyKernel,
     (old, from): (&Planes, Layout),
     (new, to): (&mut Planes, Layout),
+    region: &Region,
     torus: bool,
 ) -> Result<()> {
     (0..).zip(new).try_for_each(|(row, plane): (i32, _)| {
@@ -263,6 +288,7 @@ fn copy(
             .set("size", uniform(from.window.size()))
             .set("margin", uniform(from.margin))
             .set("torus", torus)
+            .region(region.clone())
             .cost(500)
             .write(plane)
     })
