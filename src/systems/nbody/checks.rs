@@ -82,11 +82,15 @@ fn acceleration(engine: Engine) -> Result<Comparison> {
 }
 
 /// Late in a run, with each body at its own time: some are replaced and change places, all are predicted, and
-/// a few feel the sum.
+/// a few feel the sum. Among many bodies, a GPU leaves that in parts for the host to add.
 fn block(engine: Engine) -> Result<Comparison> {
+    Comparison::worst_of([70, 550].map(|count| block_among(&engine, count)))
+}
+
+fn block_among(engine: &Engine, count: usize) -> Result<Comparison> {
     const NOW: f64 = 10_000.1;
     let (changed, block) = ([69, 0, 60, 5, 37], [1, 5, 6, 40, 68, 69]);
-    let mut stars = cloud(70, DVec3::ZERO);
+    let mut stars = cloud(count, DVec3::ZERO);
     (0..).zip(&mut stars).for_each(|(index, star)| star.time = NOW - f64::from(index % 11) / 100.0);
     let mut field = engine.field(stars.len())?;
     field.update(&stars, &everyone(&stars))?;
@@ -100,7 +104,7 @@ fn block(engine: Engine) -> Result<Comparison> {
     };
     // Coordinates and speeds stay below 2, and the series has a few roundings at that size.
     let blur = Blur { position: 8.0 * F32_ROUNDING, velocity: 8.0 * F32_ROUNDING };
-    Ok(compare::forces(&engine, &stars.iter().map(predicted).collect::<Vec<_>>(), &block, &found, blur))
+    Ok(compare::forces(engine, &stars.iter().map(predicted).collect::<Vec<_>>(), &block, &found, blur))
 }
 
 const ORDERS: [(Integrator, i32); 3] =

@@ -11,7 +11,7 @@ use super::engine::Engine;
 use super::field::{Force, Star};
 use super::fixed::{Base, Phase, Stage, Stepper};
 use super::settings::Precision;
-use super::tuned::sum::{longest_slice, shortest_slice};
+use super::tuned::cut::most_additions;
 use crate::error::Result;
 use crate::offer::{Comparison, F32_ROUNDING};
 use crate::stream::{Backend, Variant};
@@ -120,11 +120,10 @@ fn judge(
 
 /// The most uncompensated additions that a term passes through.
 fn additions(engine: &Engine, bodies: usize) -> f64 {
+    let [in_a_slice, among_slices] = most_additions(bodies);
     let count = match (&engine.backend, engine.precision) {
-        (Backend::Gl(_, Variant::Tuned), Precision::DoubleSingle) => longest_slice(bodies) + 2,
-        (Backend::Gl(_, Variant::Tuned), Precision::Single) => {
-            longest_slice(bodies) + bodies.div_ceil(shortest_slice(bodies))
-        }
+        (Backend::Gl(_, Variant::Tuned), Precision::DoubleSingle) => in_a_slice + 2,
+        (Backend::Gl(_, Variant::Tuned), Precision::Single) => in_a_slice + among_slices,
         _ => bodies,
     };
     count.min(bodies) as f64

@@ -49,6 +49,9 @@ impl Force {
     }
 }
 
+/// What is done with a star, given by its index too, once its force is known.
+pub(super) type Correct<'a> = &'a mut dyn FnMut(usize, &mut Star, &Force);
+
 /// A way to sum forces. Indices are into `stars`, whose length never changes.
 pub(super) trait Field {
     /// The relative rounding error of one operation in the sum.
@@ -62,6 +65,15 @@ pub(super) trait Field {
 
     /// Predicts every star to `time`, and sums the forces on those of `block`, in that order.
     fn forces(&mut self, stars: &[Star], time: f64, block: &[u32]) -> Result<Vec<Force>>;
+
+    /// As [`Self::forces`], but hands each star of `block` to `correct`, in any order. A GPU can then go on with the
+    /// later ones while the host is busy with the first.
+    fn correct_each(&mut self, stars: &mut [Star], time: f64, block: &[u32], correct: Correct) -> Result<()> {
+        for (&index, force) in block.iter().zip(self.forces(stars, time, block)?) {
+            correct(index as usize, &mut stars[index as usize], &force);
+        }
+        Ok(())
+    }
 
     /// The forces on all of `stars`, which are new to the field and share one time.
     fn forces_on_all(&mut self, stars: &[Star]) -> Result<Vec<Force>> {

@@ -1,8 +1,6 @@
 //! The fourth-order Hermite integrator: predict all, sum the forces on the block that is due, correct it.
 
-use std::collections::BTreeMap;
-
-use rayon::prelude::*;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::field::{Field, Force, Star, everyone};
 use super::method::{Method, State, Stop, Work};
@@ -15,8 +13,6 @@ use crate::offer::picture::Scene;
 pub(super) const SHORTEST_STEP: f64 = 1.0 / (1_u64 << 40) as f64;
 /// So has one shorter than this share of the time, which the clock could not add exactly.
 const CLOCK_RESOLUTION: f64 = 1.0 / (1_u64 << 48) as f64;
-/// Fewer stars than this are corrected sooner than another thread wakes.
-const STARS_A_TASK: usize = 512;
 
 pub(super) struct Hermite {
     field: Box<dyn Field>,
@@ -24,6 +20,8 @@ pub(super) struct Hermite {
     stars: Vec<Star>,
     /// The stars that fall due at each time. A positive float's bits sort as it does.
     due: BTreeMap<u64, Vec<u32>>,
+    /// The stars of the last block as they were before it, by their indices, in case its step fails.
+    replaced: Vec<(usize, Star)>,
     time: f64,
     work: Work,
 }
@@ -53,7 +51,7 @@ impl Hermite {
         work: Work,
     ) -> Result<Self> {
         let time = stars.iter().map(|star| star.time).fold(0.0, f64::max);
-        let mut hermite = Self { field, rule, stars, due: BTreeMap::new(), time, work };
+        let mut hermite = Self { field, rule, stars, due: BTreeMap::new(), replaced: Vec::new(), time, work };
         let all = hermite.store(everyone(&hermite.stars))?;
         hermite.schedule(&all);
         Ok(hermite)
@@ -79,24 +77,42 @@ impl Hermite {
         }
     }
 
-    /// The stars of `block` at the end of a step to `time`, each with the step that it would take next.
-    fn stepped(&mut self, block: &[u32], time: f64) -> Result<Vec<Star>, Stop> {
-        let forces = self.field.forces(&self.stars, time, block)?;
-        if let Some(place) = forces.iter().position(|force| !force.is_finite()) {
-            return Err(Stop::NotFinite(block[place] as usize));
-        }
-        let (stars, rule) = (&self.stars, &self.rule);
-        let step = |(&index, force): (&u32, &Force)| {
-            let old = &stars[index as usize];
-            let mut star = Star { step: rule.next(old, force, time), ..correct(old, force, time) };
-            if rule.single_state {
-                [star.position, star.velocity] =
-                    [star.position, star.velocity].map(|x| x.as_vec3().as_dvec3());
-            }
-            star
-        };
-        Ok(block.par_iter().zip(&forces).with_min_len(STARS_A_TASK).map(step).collect())
+    /// Takes the stars of `block` to `time`, or else leaves them as they were.
+    fn step_block(&mut self, block: &[u32], time: f64) -> Result<(), Stop> {
+        let Self { field, rule, stars, replaced, .. } = self;
+        let (shortest, mut collapsed) = (SHORTEST_STEP.max(CLOCK_RESOLUTION * time), BTreeSet::new());
+        replaced.clear();
+        let outcome = advance(&mut **field, rule, stars, block, time, |index, old, new| {
+            replaced.push((index, *old));
+            collapsed.extend((new.step < shortest).then_some(index));
+        });
+        outcome
+            .and_then(|()| collapsed.first().map_or(Ok(()), |&index| Err(Stop::Collapse(index))))
+            .inspect_err(|_| replaced.iter().for_each(|&(index, old)| stars[index] = old))
     }
+}
+
+/// Brings the `stars` of `block` to the end of a step at `time`, each with the step that it would take next.
+/// `watch` sees each one's index, and the star before and after.
+fn advance(
+    field: &mut dyn Field,
+    rule: &StepRule,
+    stars: &mut [Star],
+    block: &[u32],
+    time: f64,
+    mut watch: impl FnMut(usize, &Star, &Star),
+) -> Result<(), Stop> {
+    let mut not_finite = BTreeSet::new();
+    field.correct_each(stars, time, block, &mut |index, star, force| {
+        not_finite.extend((!force.is_finite()).then_some(index));
+        let mut new = Star { step: rule.next(star, force, time), ..correct(star, force, time) };
+        if rule.single_state {
+            [new.position, new.velocity] = [new.position, new.velocity].map(|x| x.as_vec3().as_dvec3());
+        }
+        watch(index, star, &new);
+        *star = new;
+    })?;
+    not_finite.first().map_or(Ok(()), |&index| Err(Stop::NotFinite(index)))
 }
 
 /// Integrates the cubic that has the acceleration and the jerk of both ends of the step.
@@ -136,16 +152,10 @@ impl Method for Hermite {
         let (time, mut block) = (f64::from_bits(key), block.clone());
         // A resumed run has filled the queue in another order, and must sum in the same one.
         block.sort();
-        let mut stepped = self.stepped(&block, time)?;
-        if let Some(place) =
-            stepped.iter().position(|star| star.step < SHORTEST_STEP.max(CLOCK_RESOLUTION * time))
-        {
-            return Err(Stop::Collapse(block[place] as usize));
-        }
-        share_steps(&self.rule, &mut stepped);
+        self.step_block(&block, time)?;
+        share_steps(&self.rule, &mut self.stars);
 
         self.due.remove(&key);
-        block.iter().zip(stepped).for_each(|(&index, star)| self.stars[index as usize] = star);
         self.time = time;
         self.work.blocks += 1;
         self.work.add_sum(block.len(), self.stars.len());
@@ -159,8 +169,7 @@ impl Method for Hermite {
         behind.retain(|&index| self.stars[index as usize].time != time);
         let mut copy = self.stars.clone();
         if !behind.is_empty() {
-            let stepped = self.stepped(&behind, time)?;
-            behind.iter().zip(stepped).for_each(|(&index, star)| copy[index as usize] = star);
+            advance(&mut *self.field, &self.rule, &mut copy, &behind, time, |_, _, _| ())?;
         }
         Ok(copy)
     }

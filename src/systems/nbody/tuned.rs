@@ -4,16 +4,17 @@
 //! predicts every body; [`sum`] finds the forces; and only the block's are read back. RK2 and leapfrog need
 //! the host for nothing, and run wholly in [`stepper`]'s passes.
 
+pub(super) mod cut;
 mod resident;
 mod self_test;
 pub(super) mod stepper;
-pub(super) mod sum;
+mod sum;
 mod words;
 
 use self::resident::Resident;
 use self::sum::{ForceSum, GROUP, Quantities};
 use self::words::Texture;
-use super::field::{Field, Force, Star};
+use super::field::{Correct, Field, Force, Star};
 use super::settings::Precision;
 use crate::error::Result;
 use crate::offer::F32_ROUNDING;
@@ -26,9 +27,6 @@ pub(super) struct TunedField {
     sum: ForceSum,
     /// Position, velocity, and perhaps the position's low words, at the time of the block.
     predicted: Vec<Texture>,
-    /// Texels on their way from the GPU, and the forces in them by the bodies' places.
-    transfer: Vec<[f32; 4]>,
-    found: Vec<Force>,
     /// Position and velocity in the order of the input, for a picture.
     shown: Vec<Texture>,
 }
@@ -48,10 +46,24 @@ impl TunedField {
             resident: Resident::new(gpu, bodies, precision)?,
             sum: ForceSum::new(gpu, bodies, softening, precision, Quantities::Hermite)?,
             predicted: words::textures(gpu, bodies, precision, &names, &["predicted position, low words"])?,
-            transfer: Vec::new(),
-            found: vec![Force::default(); bodies],
             shown: Vec::new(),
         })
+    }
+
+    /// Hands `take` each body of `block` with its force, in the order of their places.
+    fn each_force(&mut self, time: f64, block: &[u32], mut take: impl FnMut(usize, &Force)) -> Result<()> {
+        self.resident.predict(time, &mut self.predicted)?;
+        let places = self.resident.sorted_places(block);
+        // A run may take in places that are not wanted.
+        let mut wanted = places.iter().map(|&place| place as usize).peekable();
+        for run in resident::runs(&places) {
+            self.sum.read(&self.predicted, run.start / GROUP * GROUP..run.end, |place, force| {
+                if wanted.next_if_eq(&place).is_some() {
+                    take(self.resident.occupant(place), force);
+                }
+            })?;
+        }
+        Ok(())
     }
 }
 
@@ -64,14 +76,14 @@ impl Field for TunedField {
         self.resident.update(stars, changed)
     }
 
-    fn forces(&mut self, _stars: &[Star], time: f64, block: &[u32]) -> Result<Vec<Force>> {
-        self.resident.predict(time, &mut self.predicted)?;
-        for run in self.resident.runs_of(block) {
-            self.sum.run(&self.predicted, run.start / GROUP * GROUP..run.end, |batch, totals| {
-                sum::read_forces(totals, &mut self.transfer, &mut self.found[batch])
-            })?;
-        }
-        Ok(block.iter().map(|&body| self.found[self.resident.places()[body as usize] as usize]).collect())
+    fn forces(&mut self, stars: &[Star], time: f64, block: &[u32]) -> Result<Vec<Force>> {
+        let mut found = vec![Force::default(); stars.len()];
+        self.each_force(time, block, |body, force| found[body] = *force)?;
+        Ok(block.iter().map(|&body| found[body as usize]).collect())
+    }
+
+    fn correct_each(&mut self, stars: &mut [Star], time: f64, block: &[u32], correct: Correct) -> Result<()> {
+        self.each_force(time, block, |body, force| correct(body, &mut stars[body], force))
     }
 
     /// A picture samples the bodies by their order, and would flicker if that changed with their steps.

@@ -1,7 +1,7 @@
 //! Snapshots, checkpoints and signals, none of which may change a bit of the trajectory.
 
-use super::{number, rows};
-use crate::support::Folder;
+use super::{assert_below, number, rows, worst_distance};
+use crate::support::{Folder, Output};
 
 const RUNS: [&str; 6] = [
     "--kernel tuned",
@@ -35,6 +35,27 @@ fn snapshots_a_longer_run_and_a_resume_all_have_the_same_bits() {
             assert_eq!(resumed[key], unbroken[key], "{key} with {flags}");
         }
     }
+}
+
+/// On a GPU, a large block goes through in batches that the host corrects meanwhile, and a small one in parts.
+#[test]
+fn blocks_cut_up_as_for_a_gpu_follow_the_cpu_path_and_resume_with_the_same_bits() {
+    let (folder, model) = (Folder::new(), "nbody --plummer 2501 --max-step 0.0078125");
+    let as_a_gpu = |line: &str| {
+        let mut command = folder.command(line);
+        command.env("force_gl_renderer", "A graphics card").args(["--device", "A graphics card", "--json"]);
+        Output::of(&mut command).expect(0).json()
+    };
+    let unbroken = as_a_gpu(&format!("{model} --until 0.01 --out unbroken.txt --check"));
+    as_a_gpu(&format!("{model} --until 0.005 --checkpoint run"));
+    as_a_gpu("nbody --resume run --until 0.01 --out resumed.txt");
+    assert_eq!(folder.read("resumed.txt"), folder.read("unbroken.txt"));
+
+    let plain = folder.json(&format!("{model} --until 0.01 --device llvmpipe"));
+    assert!(number(&unbroken, "passes") > number(&plain, "passes"), "no block was cut up");
+    folder.json(&format!("{model} --until 0.01 --out cpu.txt --backend cpu"));
+    // Accelerations are of order 1 and right to 10⁻⁶, and a body moves by half of that times t².
+    assert_below(worst_distance(&folder, "unbroken.txt", "cpu.txt"), 1e-9, "the distance");
 }
 
 #[test]

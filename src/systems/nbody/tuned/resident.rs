@@ -53,9 +53,8 @@ impl Resident {
         &self.places
     }
 
-    /// Runs of places that between them hold all of `bodies`.
-    pub(super) fn runs_of(&self, bodies: &[u32]) -> Vec<Range<usize>> {
-        runs(&self.sorted_places(bodies))
+    pub(super) fn occupant(&self, place: usize) -> usize {
+        self.occupants[place] as usize
     }
 
     /// Uploads the `changed` stars. They take the places that they held between them, in this order.
@@ -87,7 +86,7 @@ impl Resident {
         Ok(())
     }
 
-    fn sorted_places(&self, bodies: &[u32]) -> Vec<u32> {
+    pub(super) fn sorted_places(&self, bodies: &[u32]) -> Vec<u32> {
         let mut places: Vec<u32> = bodies.iter().map(|&body| self.places[body as usize]).collect();
         if places.iter().all(|&place| (place as usize) < bodies.len()) {
             // The usual case needs no sort.
@@ -103,31 +102,31 @@ impl Resident {
             (wanted.start / ROW_BODIES, wanted.end.div_ceil(ROW_BODIES) - wanted.start / ROW_BODIES);
         let (left, width) =
             if rows == 1 { (wanted.start % ROW_BODIES, wanted.len()) } else { (0, ROW_BODIES) };
-        self.transfer.clear();
-        for &body in self.occupants[page * PAGE_BODIES + top * ROW_BODIES + left..].iter().take(rows * width)
-        {
-            self.transfer.extend_from_slice(&record(&stars[body as usize])[..self.fields]);
-        }
         self.transfer.resize(rows * width * self.fields, [0.0; 4]);
+        let bodies = &self.occupants[page * PAGE_BODIES + top * ROW_BODIES + left..];
+        for (texels, &body) in self.transfer.chunks_exact_mut(self.fields).zip(bodies) {
+            write_record(&stars[body as usize], texels);
+        }
         let rectangle = Region::rectangle(left * self.fields, top, width * self.fields, rows);
         self.pages[page].upload_region(rectangle, &self.transfer)
     }
 }
 
-fn runs(sorted_places: &[u32]) -> Vec<Range<usize>> {
+/// Runs of places that between them hold all of these.
+pub(super) fn runs(sorted_places: &[u32]) -> Vec<Range<usize>> {
     let runs = sorted_places.chunk_by(|place, next| next - place <= BRIDGED_GAP);
     runs.map(|run| run[0] as usize..run[run.len() - 1] as usize + 1).collect()
 }
 
 /// A star as predict.frag takes it.
-fn record(star: &Star) -> [[f32; 4]; 5] {
+fn write_record(star: &Star, texels: &mut [[f32; 4]]) {
     let [position, position_low] = split_vector(star.position);
     let [time, time_low] = split(star.time);
-    [
-        position.extend(star.mass as f32).to_array(),
-        star.velocity.as_vec3().extend(time).to_array(),
-        star.acceleration.as_vec3().extend(time_low).to_array(),
-        star.jerk.as_vec3().extend(0.0).to_array(),
-        position_low.extend(0.0).to_array(),
-    ]
+    texels[0] = position.extend(star.mass as f32).to_array();
+    texels[1] = star.velocity.as_vec3().extend(time).to_array();
+    texels[2] = star.acceleration.as_vec3().extend(time_low).to_array();
+    texels[3] = star.jerk.as_vec3().extend(0.0).to_array();
+    if let Some(texel) = texels.get_mut(4) {
+        *texel = position_low.extend(0.0).to_array();
+    }
 }

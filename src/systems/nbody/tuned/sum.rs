@@ -1,14 +1,15 @@
 //! The tuned force sum: one pass over groups of bodies and slices of sources, and one that adds the slices.
 //!
 //! The slices' partial sums would outgrow the bodies themselves, so a large block goes through in batches.
-//! That also keeps every draw short. How a sum is cut up depends on the counts alone, never on timing.
+//! That also keeps every draw short.
 
 use std::ops::Range;
 
-use glam::DVec3;
+use glam::{DVec3, DVec4, Vec4};
 
 use super::super::field::Force;
 use super::super::settings::Precision;
+use super::cut::{self, Cut};
 use super::words::{self, TILE, Texture};
 use crate::error::Result;
 use crate::stream::{Gpu, Kernel, Region, Shape};
@@ -42,17 +43,6 @@ impl Quantities {
     }
 }
 
-/// The most sources that one fragment adds. A slice is summed plainly, so there are at least 32 of them, over
-/// which their rounding errors average out. Its loop stays far below the budget.
-pub(in super::super) fn longest_slice(bodies: usize) -> usize {
-    (bodies / 32).next_power_of_two().clamp(TILE, 1024)
-}
-
-/// Below √N, adding up the slices would take longer than summing one.
-pub(in super::super) fn shortest_slice(bodies: usize) -> usize {
-    bodies.isqrt().next_power_of_two().clamp(TILE, longest_slice(bodies))
-}
-
 /// The shapes that suit a kind of driver.
 struct Tuning {
     /// Sources, and slices, in one turn of a loop. llvmpipe is slow to compile fetches, and no faster unrolled.
@@ -60,41 +50,28 @@ struct Tuning {
     slice_tile: usize,
     /// The width of the patch of fragments that run in step.
     band: usize,
-    /// Slices are shortened until there are this many fragments.
-    wanted_fragments: usize,
+    /// Whether a block is cut up so that the GPU and the host wait less. A software driver works on the host.
+    hides_delays: bool,
     /// Sets the size of a batch, whose partial sums take 29 MB on hardware.
     partials_width: usize,
 }
 
 const HARDWARE: Tuning =
-    Tuning { source_tile: 8, slice_tile: 8, band: 16, wanted_fragments: 16384, partials_width: 256 };
+    Tuning { source_tile: 8, slice_tile: 8, band: 16, hides_delays: true, partials_width: 256 };
 const SOFTWARE: Tuning =
-    Tuning { source_tile: 1, slice_tile: 1, band: 4, wanted_fragments: 64, partials_width: 32 };
-
-/// Reads back the [`Quantities::Hermite`] of a batch into `forces`, through `texels`.
-pub(super) fn read_forces(totals: &Texture, texels: &mut Vec<[f32; 4]>, forces: &mut [Force]) -> Result<()> {
-    let [width, ..] = totals.shape().extents();
-    let band = width / Quantities::Hermite.count();
-    texels.resize(forces.len().div_ceil(GROUP * band) * width, [0.0; 4]);
-    totals.download_region(Region::first(texels.len()), texels)?;
-    for (row, forces) in texels.chunks(width).zip(forces.chunks_mut(GROUP * band)) {
-        for (body, force) in forces.iter_mut().enumerate() {
-            let total = |quantity: usize| f64::from(row[quantity * band + body / GROUP][body % GROUP]);
-            let vector = |x: usize| DVec3::new(total(x), total(x + 1), total(x + 2));
-            *force = Force { acceleration: vector(0), jerk: vector(3), potential: total(6) };
-        }
-    }
-    Ok(())
-}
+    Tuning { source_tile: 1, slice_tile: 1, band: 4, hides_delays: false, partials_width: 32 };
 
 pub(super) struct ForceSum {
     force: Kernel,
     total: Kernel,
     bodies: usize,
     softening2: f32,
-    wanted_fragments: usize,
+    band: usize,
+    hides_delays: bool,
     partials: Vec<Texture>,
     totals: Texture,
+    /// The totals on their way to the host.
+    transfer: Vec<[f32; 4]>,
 }
 
 impl ForceSum {
@@ -105,7 +82,7 @@ impl ForceSum {
         precision: Precision,
         quantities: Quantities,
     ) -> Result<Self> {
-        let Tuning { source_tile, slice_tile, band, wanted_fragments, partials_width } =
+        let Tuning { source_tile, slice_tile, band, hides_delays, partials_width } =
             if gpu.device().software { SOFTWARE } else { HARDWARE };
         let shader = |path| {
             words::shader(path, precision)
@@ -113,7 +90,7 @@ impl ForceSum {
                 .define("PARTIALS_WIDTH", partials_width)
         };
         let groups = bodies.div_ceil(GROUP).min(BATCH_GROUPS);
-        let rows = (groups * bodies.div_ceil(shortest_slice(bodies))).div_ceil(partials_width);
+        let rows = (groups * Cut::coarse(bodies).slices()).div_ceil(partials_width);
         let fragments = Shape::plane(partials_width, rows.next_power_of_two().clamp(COLUMN, PARTIALS_HEIGHT));
         let partial = |name: &&str| gpu.zeros(&format!("{name} by slice"), fragments);
         Ok(Self {
@@ -126,7 +103,9 @@ impl ForceSum {
             )?,
             bodies,
             softening2: ((softening * softening) as f32).max(LEAST_SOFTENING2),
-            wanted_fragments,
+            band,
+            hides_delays,
+            transfer: Vec::new(),
             partials: Quantities::NAMES[..quantities.count()].iter().map(partial).collect::<Result<_>>()?,
             totals: gpu
                 .zeros("totals", Shape::plane(quantities.count() * band, groups.div_ceil(band).max(TILE)))?,
@@ -148,32 +127,95 @@ impl ForceSum {
         targets: Range<usize>,
         mut consume: impl FnMut(Range<usize>, &Texture) -> Result<()>,
     ) -> Result<()> {
-        let slice_length = self.slice_length(targets.len().div_ceil(GROUP));
-        let slices = self.bodies.div_ceil(slice_length);
-        let batch_length = GROUP * (self.partials[0].shape().len() / slices).min(BATCH_GROUPS);
-        for first in targets.clone().step_by(batch_length) {
-            let batch = first..targets.end.min(first + batch_length);
-            self.sum_slices(sources, batch.clone(), slice_length)?;
-            self.add_slices(batch.len().div_ceil(GROUP), slices)?;
+        let cut = Cut::coarse(self.bodies);
+        let length = self.longest_batch(cut);
+        for first in targets.clone().step_by(length) {
+            let batch = first..targets.end.min(first + length);
+            self.sum(sources, batch.clone(), cut)?;
             consume(batch, &self.totals)?;
         }
         Ok(())
     }
 
-    fn slice_length(&self, groups: usize) -> usize {
-        let mut length = longest_slice(self.bodies);
-        while length > shortest_slice(self.bodies)
-            && groups * self.bodies.div_ceil(length) < self.wanted_fragments
-        {
-            length /= 2;
+    /// As [`Self::run`], but reads the [`Quantities::Hermite`] back, and hands `take` each place with its force.
+    /// The GPU is given the next batch first, so that it is not idle meanwhile.
+    pub(super) fn read(
+        &mut self,
+        sources: &[Texture],
+        targets: Range<usize>,
+        mut take: impl FnMut(usize, &Force),
+    ) -> Result<()> {
+        let mut started = self.start_batch(sources, targets.clone())?;
+        while let Some((batch, parts)) = started {
+            self.download_totals(parts * batch.len().div_ceil(GROUP))?;
+            started = self.start_batch(sources, batch.end..targets.end)?;
+            self.unpack_totals(batch, parts, &mut take);
         }
-        length
+        Ok(())
     }
 
-    fn sum_slices(&mut self, sources: &[Texture], batch: Range<usize>, slice_length: usize) -> Result<()> {
+    /// Queues the passes for the first of `targets`, if there are any. Returns those, and the parts of their totals.
+    fn start_batch(
+        &mut self,
+        sources: &[Texture],
+        targets: Range<usize>,
+    ) -> Result<Option<(Range<usize>, usize)>> {
+        if targets.is_empty() {
+            return Ok(None);
+        }
+        let groups = targets.len().div_ceil(GROUP);
+        let (groups, cut) = if self.hides_delays {
+            let groups = cut::leading_groups(self.bodies, groups).min(BATCH_GROUPS);
+            (groups, Cut::fine(self.bodies, groups))
+        } else {
+            (groups, Cut::coarse(self.bodies))
+        };
+        let batch =
+            targets.start..targets.end.min(targets.start + self.longest_batch(cut).min(GROUP * groups));
+        self.sum(sources, batch.clone(), cut)?;
+        Ok(Some((batch, cut.parts)))
+    }
+
+    /// The most bodies whose partial sums fit.
+    fn longest_batch(&self, cut: Cut) -> usize {
+        GROUP * (self.partials[0].shape().len() / cut.slices()).min(BATCH_GROUPS)
+    }
+
+    fn sum(&mut self, sources: &[Texture], batch: Range<usize>, cut: Cut) -> Result<()> {
+        self.sum_slices(sources, batch.clone(), cut)?;
+        // The partial sums lie slice after slice, so several slices in a row pass for one slice of more groups.
+        self.add_slices(cut.parts * batch.len().div_ceil(GROUP), cut.part_length)
+    }
+
+    fn download_totals(&mut self, groups: usize) -> Result<()> {
+        let [width, ..] = self.totals.shape().extents();
+        self.transfer.resize(groups.div_ceil(self.band) * width, [0.0; 4]);
+        self.totals.download_region(Region::first(self.transfer.len()), &mut self.transfer)
+    }
+
+    fn unpack_totals(&self, batch: Range<usize>, parts: usize, mut take: impl FnMut(usize, &Force)) {
+        let ([width, ..], band, groups) =
+            (self.totals.shape().extents(), self.band, batch.len().div_ceil(GROUP));
+        for (group, first) in batch.clone().step_by(GROUP).enumerate() {
+            let mut sums = [DVec4::ZERO; 7];
+            for part in (0..parts).map(|part| part * groups + group) {
+                let totals = self.transfer[part / band * width + part % band..].iter().step_by(band);
+                sums.iter_mut().zip(totals).for_each(|(sum, &total)| *sum += Vec4::from(total).as_dvec4());
+            }
+            for (lane, place) in (0..GROUP).zip(first..batch.end) {
+                let [ax, ay, az, jx, jy, jz, potential] = sums.map(|sum| sum[lane]);
+                take(
+                    place,
+                    &Force { acceleration: DVec3::new(ax, ay, az), jerk: DVec3::new(jx, jy, jz), potential },
+                );
+            }
+        }
+    }
+
+    fn sum_slices(&mut self, sources: &[Texture], batch: Range<usize>, cut: Cut) -> Result<()> {
         let groups = batch.len().div_ceil(GROUP);
         // The fragments that fill up the rectangle find themselves past the last slice, and loop over nothing.
-        let columns = (groups * self.bodies.div_ceil(slice_length)).div_ceil(COLUMN);
+        let columns = (groups * cut.slices()).div_ceil(COLUMN);
         let [width, ..] = self.partials[0].shape().extents();
         let region = Region::rectangle(0, 0, columns.min(width), COLUMN * columns.div_ceil(width));
         let mut pass = self.force.pass();
@@ -183,16 +225,16 @@ impl ForceSum {
         pass.set("first_body", batch.start as i32)
             .set("bodies", self.bodies as i32)
             .set("groups", groups as i32)
-            .set("slice_length", slice_length as i32)
+            .set("slice_length", cut.slice_length as i32)
             .set("softening2", self.softening2)
             .region(region)
-            .cost(GROUP * slice_length * OPERATIONS_PER_INTERACTION)
+            .cost(GROUP * cut.slice_length * OPERATIONS_PER_INTERACTION)
             .write(&mut self.partials)
     }
 
     fn add_slices(&mut self, groups: usize, slices: usize) -> Result<()> {
         let [width, ..] = self.totals.shape().extents();
-        let rows = groups.div_ceil(width / self.partials.len());
+        let rows = groups.div_ceil(self.band);
         self.total
             .pass()
             .read_all("partial", &self.partials)
