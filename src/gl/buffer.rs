@@ -1,14 +1,17 @@
 //! A buffer is plain GPU memory. Here it backs a uniform block, which a GPU reads fastest when every
-//! fragment wants the same element at the same time.
+//! fragment wants the same element at the same time; or it carries texels on their way to a texture.
 
 use std::fmt::Display;
 use std::rc::Rc;
 
 use glow::HasContext;
 
-use super::context::Context;
+use super::context::{Context, Current};
 use super::recorder::call;
 use crate::error::Result;
+
+/// The size of the buffer that larger uploads go through, band by band.
+pub(super) const STAGING_BYTES: usize = 1 << 20;
 
 pub(crate) struct Buffer {
     pub(crate) context: Rc<Context>,
@@ -40,6 +43,35 @@ impl Buffer {
             call!(gl, buffer_sub_data_u8_slice(glow::UNIFORM_BUFFER, offset as i32, contents));
         }
         Ok(())
+    }
+}
+
+impl Current<'_> {
+    /// Runs `upload` with `texels`, which are no more than [`STAGING_BYTES`], in the pixel unpack buffer.
+    pub(super) fn staged(&self, texels: &[u8], upload: impl FnOnce()) -> Result<()> {
+        let id = self.context.staging.get().map_or_else(|| self.make_staging(), Ok)?;
+        // SAFETY: current; glow passes the slice's own length, and the driver checks the range.
+        unsafe {
+            call!(self, bind_buffer(glow::PIXEL_UNPACK_BUFFER, Some(id)));
+            call!(self, buffer_sub_data_u8_slice(glow::PIXEL_UNPACK_BUFFER, 0, texels));
+            upload();
+            call!(self, bind_buffer(glow::PIXEL_UNPACK_BUFFER, None::<glow::Buffer>));
+        }
+        Ok(())
+    }
+
+    fn make_staging(&self) -> Result<glow::Buffer> {
+        // SAFETY: current, and no memory is passed.
+        let id = unsafe {
+            let id = self.create_buffer().map_err(|_| self.made_nothing(&"an upload"))?;
+            self.bind_buffer(glow::PIXEL_UNPACK_BUFFER, Some(id));
+            self.buffer_data_size(glow::PIXEL_UNPACK_BUFFER, STAGING_BYTES as i32, glow::STREAM_DRAW);
+            self.bind_buffer(glow::PIXEL_UNPACK_BUFFER, None);
+            id
+        };
+        self.check(&"an upload")?;
+        self.context.staging.set(Some(id));
+        Ok(id)
     }
 }
 

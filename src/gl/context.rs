@@ -44,6 +44,8 @@ type ResetStatus = unsafe extern "system" fn() -> u32;
 pub(crate) struct Context {
     pub(super) functions: glow::Context,
     pub(super) framebuffers: RefCell<FramebufferCache>,
+    /// The buffer through which large uploads go, once there has been one.
+    pub(super) staging: Cell<Option<glow::Buffer>>,
     /// The calls made since recording began.
     pub(super) recorded: RefCell<Option<Vec<String>>>,
     pub(crate) device: Device,
@@ -95,6 +97,7 @@ impl Context {
             reset_status: load_reset_status(&functions, &*platform),
             functions,
             framebuffers: RefCell::default(),
+            staging: Cell::default(),
             recorded: RefCell::default(),
             device,
             block_alignment,

@@ -104,7 +104,10 @@ arguments! {
     Option<glow::NativeBuffer> => |object| object.map_or(0, |object| object.0.get()).to_string(),
     Option<glow::NativeProgram> => |object| object.map_or(0, |object| object.0.get()).to_string(),
     Option<&glow::NativeUniformLocation> => |location| location.map_or(-1, |at| i64::from(at.0)).to_string(),
-    glow::PixelUnpackData<'_> => |_pixels| "<host memory>".to_owned(),
+    glow::PixelUnpackData<'_> => |pixels| match pixels {
+        glow::PixelUnpackData::BufferOffset(offset) => offset.to_string(),
+        glow::PixelUnpackData::Slice(_) => "<host memory>".to_owned(),
+    },
     glow::PixelPackData<'_> => |pixels| match pixels {
         glow::PixelPackData::BufferOffset(offset) => offset.to_string(),
         glow::PixelPackData::Slice(_) => "<host memory>".to_owned(),

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use glow::{HasContext, PixelPackData, PixelUnpackData};
 
+use super::buffer::STAGING_BYTES;
 use super::context::{Context, Current};
 use super::recorder::call;
 use super::{Attachments, Buffer, Format, Scalar};
@@ -104,15 +105,32 @@ impl Texture {
     pub(crate) fn write(&self, area: Rectangle, texels: &[u8]) -> Result<()> {
         assert_eq!(texels.len(), area.area() * self.format.bytes());
         let gl = self.context.current()?;
+        let row_bytes = area.width * self.format.bytes();
+        // NVIDIA's driver takes megabytes twice as fast from a buffer, and kilobytes more slowly.
+        if self.context.device.software || texels.len() <= STAGING_BYTES || row_bytes > STAGING_BYTES {
+            // SAFETY: no unpack buffer is bound, and the length is asserted above.
+            unsafe { self.copy_in(&gl, area, || PixelUnpackData::Slice(Some(texels))) };
+            return Ok(());
+        }
+        let rows = STAGING_BYTES / row_bytes;
+        for (y, band) in (area.y..).step_by(rows).zip(texels.chunks(rows * row_bytes)) {
+            let area = Rectangle { y, height: band.len() / row_bytes, ..area };
+            // SAFETY: the texels come from the unpack buffer, whose size the driver checks.
+            gl.staged(band, || unsafe { self.copy_in(&gl, area, || PixelUnpackData::BufferOffset(0)) })?;
+        }
+        Ok(())
+    }
+
+    /// # Safety
+    /// `texels` must fill `area`, and be an offset just when an unpack buffer is bound.
+    unsafe fn copy_in<'a>(&self, gl: &Current, area: Rectangle, texels: impl Fn() -> PixelUnpackData<'a>) {
         let (_, transfer, kind) = self.format.enumerants();
         let [x, y, width, height] = area.to_gl();
-        let texels = || PixelUnpackData::Slice(Some(texels));
-        // SAFETY: current, and the length is asserted above.
+        // SAFETY: current, and the caller vouches for the rest.
         unsafe {
             call!(gl, bind_texture(glow::TEXTURE_2D, Some(self.id)));
             call!(gl, tex_sub_image_2d(glow::TEXTURE_2D, 0, x, y, width, height, transfer, kind, texels()));
         }
-        Ok(())
     }
 
     /// Copies `area` to the host with `glReadPixels`, after every queued pass.

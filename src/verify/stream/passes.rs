@@ -14,9 +14,15 @@ pub(super) fn checks() -> Vec<Check> {
     ]
 }
 
-/// Any bits come back as they went: NaNs, infinities and denormals too.
+/// Any bits come back as they went: NaNs, infinities and denormals too. A GPU gets the last shape in two bands.
 fn transfer(gpu: &Gpu) -> Result<Comparison> {
-    let shapes = [Shape::line(1), Shape::line(1001), Shape::plane(3, 333), Shape::volume(5, 7, 3)];
+    let shapes = [
+        Shape::line(1),
+        Shape::line(1001),
+        Shape::plane(3, 333),
+        Shape::volume(5, 7, 3),
+        Shape::plane(333, 401),
+    ];
     Comparison::worst_of(shapes.map(|shape| {
         let mut floats = sample::floats(1, 2 * shape.len(), -1e30..1e30);
         for (float, special) in floats.iter_mut().zip([f32::NAN, f32::NEG_INFINITY, -0.0, 1e-42]) {
