@@ -3,13 +3,14 @@
 // BIRTH and SURVIVAL are defined when the shader is compiled, with the bits that step.frag
 // describes, so the compiler keeps only the gates that this rule needs. Gates are written with
 // three inputs where they can be, because a GPU does any such gate in one instruction. Spelling
-// matters: NVIDIA's assembler for CUDA keeps these whole, and splits gates that are made with `pick`.
+// matters: NVIDIA's compiler keeps Conway's gates whole as they stand, but not if the second `add`
+// calls the first.
 
 // For each cell a number from 0 to 3, or from 0 to 7. Each member holds one binary digit of them all.
 struct Sum3 { uvec4 ones, twos; };
 struct Sum7 { uvec4 ones, twos, fours; };
 
-uvec4 pick(uvec4 condition, uvec4 yes, uvec4 no) { return (condition & yes) | (~condition & no); }
+uvec4 pick(uvec4 condition, uvec4 yes, uvec4 no) { return no ^ (condition & (yes ^ no)); }
 
 // A full adder. The carry is the majority: a, unless both of the others differ from it.
 Sum3 add(uvec4 a, uvec4 b, uvec4 c) { return Sum3(b ^ c ^ a, a ^ ((a ^ b) & (a ^ c))); }
@@ -59,7 +60,7 @@ uvec4 rule(uvec4 alive, Sum7 two_rows, Sum3 third_row) {
     uvec4 from_0 = fate(alive, 0, low.twos, low.ones);
     uvec4 from_4 = fate(alive, 4, low.twos, low.ones);
     uvec4 from_8 = fate(alive, 8, uvec4(0u), low.ones);
-    return pick(two_rows.fours, pick(low.fours, from_8, from_4), pick(low.fours, from_4, from_0));
+    return pick(two_rows.fours ^ low.fours, from_4, pick(two_rows.fours, from_8, from_0));
 }
 
 #endif
