@@ -49,8 +49,8 @@ impl Force {
     }
 }
 
-/// What is done with a star, given by its index too, once its force is known.
-pub(super) type Correct<'a> = &'a mut dyn FnMut(usize, &mut Star, &Force);
+/// What is done with the stars once the forces on some of them, given by their indices, are known.
+pub(super) type Correct<'a> = &'a mut dyn FnMut(&mut [Star], &[u32], &[Force]);
 
 /// A way to sum forces. Indices are into `stars`, whose length never changes.
 pub(super) trait Field {
@@ -66,12 +66,11 @@ pub(super) trait Field {
     /// Predicts every star to `time`, and sums the forces on those of `block`, in that order.
     fn forces(&mut self, stars: &[Star], time: f64, block: &[u32]) -> Result<Vec<Force>>;
 
-    /// As [`Self::forces`], but hands each star of `block` to `correct`, in any order. A GPU can then go on with the
-    /// later ones while the host is busy with the first.
-    fn correct_each(&mut self, stars: &mut [Star], time: f64, block: &[u32], correct: Correct) -> Result<()> {
-        for (&index, force) in block.iter().zip(self.forces(stars, time, block)?) {
-            correct(index as usize, &mut stars[index as usize], &force);
-        }
+    /// As [`Self::forces`], but hands them to `correct`, perhaps a few at a time and in another order. A GPU can
+    /// then go on with the later ones while the host is busy with the first.
+    fn correct(&mut self, stars: &mut [Star], time: f64, block: &[u32], correct: Correct) -> Result<()> {
+        let forces = self.forces(stars, time, block)?;
+        correct(stars, block, &forces);
         Ok(())
     }
 

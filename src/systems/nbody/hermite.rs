@@ -1,6 +1,6 @@
 //! The fourth-order Hermite integrator: predict all, sum the forces on the block that is due, correct it.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use super::field::{Field, Force, Star, everyone};
 use super::method::{Method, State, Stop, Work};
@@ -21,7 +21,7 @@ pub(super) struct Hermite {
     /// The stars that fall due at each time. A positive float's bits sort as it does.
     due: BTreeMap<u64, Vec<u32>>,
     /// The stars of the last block as they were before it, by their indices, in case its step fails.
-    replaced: Vec<(usize, Star)>,
+    replaced: Vec<(u32, Star)>,
     time: f64,
     work: Work,
 }
@@ -80,39 +80,45 @@ impl Hermite {
     /// Takes the stars of `block` to `time`, or else leaves them as they were.
     fn step_block(&mut self, block: &[u32], time: f64) -> Result<(), Stop> {
         let Self { field, rule, stars, replaced, .. } = self;
-        let (shortest, mut collapsed) = (SHORTEST_STEP.max(CLOCK_RESOLUTION * time), BTreeSet::new());
-        replaced.clear();
-        let outcome = advance(&mut **field, rule, stars, block, time, |index, old, new| {
-            replaced.push((index, *old));
-            collapsed.extend((new.step < shortest).then_some(index));
+        let shortest = SHORTEST_STEP.max(CLOCK_RESOLUTION * time);
+        let outcome = advance(&mut **field, rule, stars, block, time, replaced).and_then(|()| {
+            let collapsed = block.iter().find(|&&index| stars[index as usize].step < shortest);
+            collapsed.map_or(Ok(()), |&index| Err(Stop::Collapse(index as usize)))
         });
-        outcome
-            .and_then(|()| collapsed.first().map_or(Ok(()), |&index| Err(Stop::Collapse(index))))
-            .inspect_err(|_| replaced.iter().for_each(|&(index, old)| stars[index] = old))
+        outcome.inspect_err(|_| replaced.iter().for_each(|&(index, old)| stars[index as usize] = old))
     }
 }
 
 /// Brings the `stars` of `block` to the end of a step at `time`, each with the step that it would take next.
-/// `watch` sees each one's index, and the star before and after.
+/// `replaced` gets them as they were.
 fn advance(
     field: &mut dyn Field,
     rule: &StepRule,
     stars: &mut [Star],
     block: &[u32],
     time: f64,
-    mut watch: impl FnMut(usize, &Star, &Star),
+    replaced: &mut Vec<(u32, Star)>,
 ) -> Result<(), Stop> {
-    let mut not_finite = BTreeSet::new();
-    field.correct_each(stars, time, block, &mut |index, star, force| {
-        not_finite.extend((!force.is_finite()).then_some(index));
-        let mut new = Star { step: rule.next(star, force, time), ..correct(star, force, time) };
-        if rule.single_state {
-            [new.position, new.velocity] = [new.position, new.velocity].map(|x| x.as_vec3().as_dvec3());
+    let mut not_finite = Vec::new();
+    replaced.clear();
+    field.correct(stars, time, block, &mut |stars, indices, forces| {
+        // In three short loops a processor works on several stars at once. In one it would wait for each
+        // star's memory, and then for each of its roots.
+        replaced.extend(indices.iter().map(|&index| (index, stars[index as usize])));
+        let olds = || replaced[replaced.len() - indices.len()..].iter().zip(forces);
+        for ((index, old), force) in olds() {
+            let new = &mut stars[*index as usize];
+            *new = correct(old, force, time);
+            if rule.single_state {
+                [new.position, new.velocity] = [new.position, new.velocity].map(|x| x.as_vec3().as_dvec3());
+            }
+            not_finite.extend((!force.is_finite()).then_some(*index));
         }
-        watch(index, star, &new);
-        *star = new;
+        for ((index, old), force) in olds() {
+            stars[*index as usize].step = rule.next(old, force, time);
+        }
     })?;
-    not_finite.first().map_or(Ok(()), |&index| Err(Stop::NotFinite(index)))
+    not_finite.into_iter().min().map_or(Ok(()), |index| Err(Stop::NotFinite(index as usize)))
 }
 
 /// Integrates the cubic that has the acceleration and the jerk of both ends of the step.
@@ -169,7 +175,7 @@ impl Method for Hermite {
         behind.retain(|&index| self.stars[index as usize].time != time);
         let mut copy = self.stars.clone();
         if !behind.is_empty() {
-            advance(&mut *self.field, &self.rule, &mut copy, &behind, time, |_, _, _| ())?;
+            advance(&mut *self.field, &self.rule, &mut copy, &behind, time, &mut self.replaced)?;
         }
         Ok(copy)
     }

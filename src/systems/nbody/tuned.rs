@@ -22,6 +22,9 @@ use crate::offer::picture::Scene;
 use crate::stream::gather::Gather;
 use crate::stream::{Gpu, Shape};
 
+/// So many stars stay in the nearest cache while they are corrected.
+const HANDFUL: usize = 64;
+
 pub(super) struct TunedField {
     resident: Resident,
     sum: ForceSum,
@@ -50,16 +53,24 @@ impl TunedField {
         })
     }
 
-    /// Hands `take` each body of `block` with its force, in the order of their places.
-    fn each_force(&mut self, time: f64, block: &[u32], mut take: impl FnMut(usize, &Force)) -> Result<()> {
+    /// Hands `take` the bodies of `block` with their forces, a handful at a time, in the order of their places.
+    fn sum_forces(&mut self, time: f64, block: &[u32], mut take: impl FnMut(&[u32], &[Force])) -> Result<()> {
         self.resident.predict(time, &mut self.predicted)?;
         let places = self.resident.sorted_places(block);
         // A run may take in places that are not wanted.
         let mut wanted = places.iter().map(|&place| place as usize).peekable();
+        let (mut bodies, mut forces) = (Vec::with_capacity(HANDFUL), Vec::with_capacity(HANDFUL));
         for run in resident::runs(&places) {
             self.sum.read(&self.predicted, run.start / GROUP * GROUP..run.end, |place, force| {
-                if wanted.next_if_eq(&place).is_some() {
-                    take(self.resident.occupant(place), force);
+                if wanted.next_if_eq(&place).is_none() {
+                    return;
+                }
+                bodies.push(self.resident.occupant(place));
+                forces.push(force);
+                if bodies.len() == HANDFUL || wanted.peek().is_none() {
+                    take(&bodies, &forces);
+                    bodies.clear();
+                    forces.clear();
                 }
             })?;
         }
@@ -76,14 +87,19 @@ impl Field for TunedField {
         self.resident.update(stars, changed)
     }
 
-    fn forces(&mut self, stars: &[Star], time: f64, block: &[u32]) -> Result<Vec<Force>> {
-        let mut found = vec![Force::default(); stars.len()];
-        self.each_force(time, block, |body, force| found[body] = *force)?;
-        Ok(block.iter().map(|&body| found[body as usize]).collect())
+    fn forces(&mut self, _stars: &[Star], time: f64, block: &[u32]) -> Result<Vec<Force>> {
+        let mut found = Vec::with_capacity(block.len());
+        self.sum_forces(time, block, |_, forces| found.extend_from_slice(forces))?;
+        let places = block.iter().map(|&body| self.resident.places()[body as usize]);
+        if places.clone().is_sorted() {
+            return Ok(found);
+        }
+        let sorted = self.resident.sorted_places(block);
+        Ok(places.map(|place| found[sorted.partition_point(|&other| other < place)]).collect())
     }
 
-    fn correct_each(&mut self, stars: &mut [Star], time: f64, block: &[u32], correct: Correct) -> Result<()> {
-        self.each_force(time, block, |body, force| correct(body, &mut stars[body], force))
+    fn correct(&mut self, stars: &mut [Star], time: f64, block: &[u32], correct: Correct) -> Result<()> {
+        self.sum_forces(time, block, |bodies, forces| correct(stars, bodies, forces))
     }
 
     /// A picture samples the bodies by their order, and would flicker if that changed with their steps.

@@ -1,15 +1,16 @@
 //! How a force sum is cut up among batches and fragments. That depends on the counts alone, never on timing.
 
+use super::sum::GROUP;
 use super::words::TILE;
 
 /// A small block's totals are left in parts, until they fill this many groups. More would slow the readback.
 const MOST_PART_GROUPS: usize = 128;
 /// A part has at least this many slices.
 const SHORTEST_PART: usize = 16;
-/// The host corrects a body while a GPU adds about this many pulls.
-const PULLS_A_CORRECTION: usize = 4096;
-/// It corrects this many groups in the time that one more batch leaves the GPU idle.
-const GROUPS_A_BATCH_COSTS: usize = 128;
+/// A GPU adds about this many pulls while the host corrects one body,
+const PULLS_A_CORRECTION: usize = 3072;
+/// and could add this many in the time that one more batch leaves it idle.
+const PULLS_A_BATCH: usize = 1 << 21;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Cut {
@@ -49,10 +50,11 @@ impl Cut {
     }
 }
 
-/// How many of `groups` go first, so that the host has just corrected them when the GPU has summed the rest.
+/// How many of `groups` go first. Each batch is so much shorter than the last that the host has just corrected
+/// the one when the GPU has summed the other.
 pub(super) fn leading_groups(bodies: usize, groups: usize) -> usize {
-    let trailing = groups * PULLS_A_CORRECTION / (bodies + PULLS_A_CORRECTION);
-    if groups - trailing > GROUPS_A_BATCH_COSTS { groups - trailing } else { groups }
+    let trailing = (groups * PULLS_A_CORRECTION / bodies).min(groups / 2);
+    if GROUP * trailing * bodies > PULLS_A_BATCH { groups - trailing } else { groups }
 }
 
 /// The most additions that a term passes through in its slice, and then among the slices. No cut has more of the

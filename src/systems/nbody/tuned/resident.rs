@@ -53,8 +53,8 @@ impl Resident {
         &self.places
     }
 
-    pub(super) fn occupant(&self, place: usize) -> usize {
-        self.occupants[place] as usize
+    pub(super) fn occupant(&self, place: usize) -> u32 {
+        self.occupants[place]
     }
 
     /// Uploads the `changed` stars. They take the places that they held between them, in this order.

@@ -143,7 +143,7 @@ impl ForceSum {
         &mut self,
         sources: &[Texture],
         targets: Range<usize>,
-        mut take: impl FnMut(usize, &Force),
+        mut take: impl FnMut(usize, Force),
     ) -> Result<()> {
         let mut started = self.start_batch(sources, targets.clone())?;
         while let Some((batch, parts)) = started {
@@ -193,7 +193,7 @@ impl ForceSum {
         self.totals.download_region(Region::first(self.transfer.len()), &mut self.transfer)
     }
 
-    fn unpack_totals(&self, batch: Range<usize>, parts: usize, mut take: impl FnMut(usize, &Force)) {
+    fn unpack_totals(&self, batch: Range<usize>, parts: usize, mut take: impl FnMut(usize, Force)) {
         let ([width, ..], band, groups) =
             (self.totals.shape().extents(), self.band, batch.len().div_ceil(GROUP));
         for (group, first) in batch.clone().step_by(GROUP).enumerate() {
@@ -206,7 +206,7 @@ impl ForceSum {
                 let [ax, ay, az, jx, jy, jz, potential] = sums.map(|sum| sum[lane]);
                 take(
                     place,
-                    &Force { acceleration: DVec3::new(ax, ay, az), jerk: DVec3::new(jx, jy, jz), potential },
+                    Force { acceleration: DVec3::new(ax, ay, az), jerk: DVec3::new(jx, jy, jz), potential },
                 );
             }
         }
