@@ -1,5 +1,6 @@
 //! The flags that every command takes, and the run that they set up.
 
+use std::cell::OnceCell;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -86,6 +87,31 @@ impl Common {
             _ => Backend::Gl(self.open_gpu()?, variant),
         };
         Ok(Run { backend, variant, time: Duration::ZERO, passes: 0 })
+    }
+
+    /// For a command that must ask the device how large an input may be, before it has read all of that.
+    pub(super) fn start_when_needed(&self) -> PendingRun<'_> {
+        PendingRun { common: self, run: OnceCell::new() }
+    }
+}
+
+/// A run whose backend is opened when it is first asked for.
+pub(super) struct PendingRun<'a> {
+    common: &'a Common,
+    run: OnceCell<Run>,
+}
+
+impl PendingRun<'_> {
+    pub(super) fn backend(&self) -> Result<&Backend> {
+        if let Some(run) = self.run.get() {
+            return Ok(&run.backend);
+        }
+        let run = self.common.start()?;
+        Ok(&self.run.get_or_init(|| run).backend)
+    }
+
+    pub(super) fn started(self) -> Result<Run> {
+        self.run.into_inner().map_or_else(|| self.common.start(), Ok)
     }
 }
 

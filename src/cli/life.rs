@@ -135,27 +135,30 @@ impl Arguments {
         Ok(report)
     }
 
-    /// Opens the backend and makes the first state. A soup is made only once it is known to fit.
+    /// Opens the backend and makes the first state. Its cells are laid out only once they are known to fit.
     fn prepare(&self) -> Result<(Run, Pattern)> {
-        let overrides = self.overrides();
-        let open_for = |extent| {
-            let run = self.common.start()?;
-            life::check_holds(&run.backend, extent, self.max_cells)?;
+        let (overrides, run) = (self.overrides(), self.common.start_when_needed());
+        let admit = |extent| {
+            life::check_holds(run.backend()?, extent, self.max_cells)?;
             if self.common.check {
                 life::check_holds(&Backend::Cpu, extent, self.max_cells)
                     .map_err(|error| Error::Input(format!("--check runs the CPU path too, and {error}")))?;
             }
-            Ok::<_, Error>(run)
+            Ok(())
         };
-        if let Some(density) = self.soup {
-            let run = open_for(overrides.soup_area()?)?;
-            return Ok((run, Pattern::soup(density, self.seed, &overrides)?));
-        }
-        let pattern = match &self.file {
-            Some(path) => Pattern::read(path, &overrides)?,
-            None => Pattern::r_pentomino(&overrides)?,
+        let pattern = match (self.soup, &self.file) {
+            (Some(density), _) => {
+                admit(overrides.soup_area()?)?;
+                Pattern::soup(density, self.seed, &overrides)?
+            }
+            (None, Some(path)) => Pattern::read_if(path, &overrides, &admit)?,
+            (None, None) => {
+                let pentomino = Pattern::r_pentomino(&overrides)?;
+                admit(pentomino.extent())?;
+                pentomino
+            }
         };
-        Ok((open_for(pattern.extent())?, pattern))
+        Ok((run.started()?, pattern))
     }
 
     fn keeps_history(&self) -> bool {

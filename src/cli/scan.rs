@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::common::Common;
 use super::destination::{Destination, Writes};
-use super::flat::read_flat;
+use super::flat::start_with_values;
 use super::report::Report;
 use crate::error::{Result, refuse};
 use crate::formats::npy;
@@ -34,8 +34,7 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub(super) fn execute(self) -> Result<Report> {
-        let values = read_flat(self.file.as_deref())?;
-        let mut run = self.common.start()?;
+        let (mut run, values) = start_with_values(&self.common, self.file.as_deref())?;
         let sums = run.timed(|backend| scan::slice(backend, &values))?;
         let mut of_finite_values = values.iter().zip(&sums).take_while(|(value, _)| value.is_finite());
         if let Some(index) = of_finite_values.position(|(_, sum)| !sum.is_finite()) {

@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::common::Common;
 use super::destination::{Destination, Writes};
-use super::flat::{read_f32, read_flat};
+use super::flat::{read_f32, start_with_values};
 use super::report::Report;
 use crate::error::{Result, refuse};
 use crate::formats::npy::{self, Npy};
@@ -45,9 +45,8 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub(super) fn execute(self) -> Result<Report> {
-        let keys = read_flat(self.file.as_deref())?;
+        let (mut run, keys) = start_with_values(&self.common, self.file.as_deref())?;
         let values = self.values.as_deref().map(|path| read_rows(path, keys.len())).transpose()?;
-        let mut run = self.common.start()?;
         let (sorted, order) = run.timed(|backend| sort::slice(backend, &keys))?;
         let mut report = run.finish()?;
         report.put("count", keys.len());

@@ -60,6 +60,9 @@ impl Overrides {
     }
 }
 
+/// Judges the size of a pattern that is about to be laid out.
+pub(crate) type Admit<'a> = &'a dyn Fn(Rect) -> Result<()>;
+
 /// A state of Life: live cells at Golly's coordinates, with their rule, grid and generation.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Pattern {
@@ -74,17 +77,22 @@ impl Pattern {
     /// Reads RLE, plaintext, Life 1.05 or 1.06, macrocell or `.npy`, any of them gzipped, and places
     /// the cells where Golly would.
     pub fn parse(bytes: &[u8]) -> Result<Self> {
-        formats::parse(bytes, &Overrides::default())
+        Self::parse_with(bytes, &Overrides::default())
     }
 
     /// As [`parse`](Self::parse), on another grid or under another rule.
     pub fn parse_with(bytes: &[u8], overrides: &Overrides) -> Result<Self> {
-        formats::parse(bytes, overrides)
+        formats::parse(bytes, overrides, &|_| Ok(()))
     }
 
     /// As [`parse_with`](Self::parse_with), from a file, or from standard input if `path` is `-`.
     pub fn read(path: &Path, overrides: &Overrides) -> Result<Self> {
-        formats::read(path, overrides)
+        Self::read_if(path, overrides, &|_| Ok(()))
+    }
+
+    /// The same, unless `admit` refuses its [extent](Self::extent). A few bytes may describe a gigabyte of cells.
+    pub(crate) fn read_if(path: &Path, overrides: &Overrides, admit: Admit) -> Result<Self> {
+        formats::read(path, overrides, admit)
     }
 
     /// A grid on which each cell is alive with probability `density`: Conway's rule on a 1024x1024

@@ -116,6 +116,22 @@ fn a_size_past_the_device_is_refused_before_anything_of_that_size_is_made() {
 }
 
 #[test]
+fn a_file_past_the_device_is_refused_before_its_values_are_held() {
+    let folder = Folder::new();
+    // Both would take half a gigabyte: a sparse file of zeros, and two cells far apart.
+    let header =
+        b"\x93NUMPY\x01\x00\x40\x00{'descr': '<f4', 'fortran_order': False, 'shape': (134217728,)}\n";
+    folder.write("zeros.npy", header);
+    let file = std::fs::File::options().write(true).open(folder.path("zeros.npy")).unwrap();
+    file.set_len(header.len() as u64 + (4 << 27)).unwrap();
+    folder.write("far.rle", "o65000$65000bo!");
+    for line in ["sort zeros.npy", "scan zeros.npy", "life far.rle"] {
+        let complaint = folder.run_within("-d 200000", &format!("{line} --minimum-limits")).expect(2).stderr;
+        assert!(complaint.contains("largest"), "{line}: {complaint}");
+    }
+}
+
+#[test]
 fn nbody_refuses_its_times_before_the_first_force_sum() {
     let folder = Folder::new();
     for (flags, cause) in [

@@ -24,7 +24,7 @@ use glam::I64Vec2;
 use self::text::{Line, Lines, MAX_COORDINATE};
 use super::bitmap::Bitmap;
 use super::grid::Grid;
-use super::pattern::{Overrides, Pattern};
+use super::pattern::{Admit, Overrides, Pattern};
 use super::rect::Rect;
 use super::rule::is_life_history;
 use crate::error::{Result, refuse};
@@ -95,8 +95,8 @@ trait Body {
     }
 }
 
-pub(super) fn read(path: &Path, overrides: &Overrides) -> Result<Pattern> {
-    formats::load(path, MAX_FILE_BYTES, screen, |bytes| parse(bytes, overrides))
+pub(super) fn read(path: &Path, overrides: &Overrides, admit: Admit) -> Result<Pattern> {
+    formats::load(path, MAX_FILE_BYTES, screen, |bytes| parse(bytes, overrides, admit))
 }
 
 /// Refuses a pattern whose header states too large a size, a long file that states none, and a tree of too many
@@ -120,11 +120,11 @@ fn screen(preview: Preview) -> Result<()> {
     }
 }
 
-pub(super) fn parse(bytes: &[u8], overrides: &Overrides) -> Result<Pattern> {
-    let [0x1f, 0x8b, ..] = bytes else { return parse_unpacked(bytes, overrides) };
+pub(super) fn parse(bytes: &[u8], overrides: &Overrides, admit: Admit) -> Result<Pattern> {
+    let [0x1f, 0x8b, ..] = bytes else { return parse_unpacked(bytes, overrides, admit) };
     let mut unpacked = Vec::new();
     gunzip(bytes, &mut unpacked)?;
-    parse_unpacked(&unpacked, overrides)
+    parse_unpacked(&unpacked, overrides, admit)
 }
 
 fn gunzip(packed: impl BufRead, out: &mut impl Write) -> Result<()> {
@@ -140,19 +140,19 @@ fn gunzip(packed: impl BufRead, out: &mut impl Write) -> Result<()> {
     }
 }
 
-fn parse_unpacked(bytes: &[u8], overrides: &Overrides) -> Result<Pattern> {
+fn parse_unpacked(bytes: &[u8], overrides: &Overrides, admit: Admit) -> Result<Pattern> {
     if npy::is_npy(bytes) {
-        return build(raster::open(bytes)?, overrides);
+        return build(raster::open(bytes)?, overrides, admit);
     }
     let text = text_of(bytes)?;
     let lines = Lines::new(&text);
     match Kind::of(&lines)? {
-        Kind::Rle => build(rle::open(lines)?, overrides),
-        Kind::Plaintext => build(plaintext::open(lines), overrides),
-        Kind::Life1 => build(life1::open(lines), overrides),
+        Kind::Rle => build(rle::open(lines)?, overrides, admit),
+        Kind::Plaintext => build(plaintext::open(lines), overrides, admit),
+        Kind::Life1 => build(life1::open(lines), overrides, admit),
         Kind::Macrocell => {
             macrocell::screen(Preview::of(text.as_bytes()))?;
-            build(macrocell::open(lines)?, overrides)
+            build(macrocell::open(lines)?, overrides, admit)
         }
     }
 }
@@ -198,7 +198,7 @@ impl Kind {
     }
 }
 
-fn build((heading, mut body): (Heading, impl Body), overrides: &Overrides) -> Result<Pattern> {
+fn build((heading, mut body): (Heading, impl Body), overrides: &Overrides, admit: Admit) -> Result<Pattern> {
     let stated = heading.rule.map_or(Ok(String::new()), rule_text)?;
     let (rule, grid) = overrides.apply(&stated).map_err(|error| match heading.rule {
         Some(line) if *overrides == Overrides::default() => line.error(error),
@@ -209,6 +209,7 @@ fn build((heading, mut body): (Heading, impl Body), overrides: &Overrides) -> Re
 
     let bounds = body.measure(states)?;
     let origin = place(heading.placement, bounds, grid)?;
+    admit(grid.extent(bounds.moved(origin)))?;
     // A few bytes can describe a pattern that is within the limits, and would take all of a fuzzer's time.
     if cfg!(fuzzing) && bounds.area() > 1 << 20 {
         refuse!("the pattern is too large to fuzz");
