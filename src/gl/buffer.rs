@@ -10,9 +10,6 @@ use super::context::{Context, Current};
 use super::recorder::call;
 use crate::error::Result;
 
-/// The size of the buffer that larger uploads go through, band by band.
-pub(super) const STAGING_BYTES: usize = 1 << 20;
-
 pub(crate) struct Buffer {
     pub(crate) context: Rc<Context>,
     pub(super) id: glow::Buffer,
@@ -47,31 +44,21 @@ impl Buffer {
 }
 
 impl Current<'_> {
-    /// Runs `upload` with `texels`, which are no more than [`STAGING_BYTES`], in the pixel unpack buffer.
+    /// Runs `upload` with `texels` in the pixel unpack buffer.
     pub(super) fn staged(&self, texels: &[u8], upload: impl FnOnce()) -> Result<()> {
-        let id = self.context.staging.get().map_or_else(|| self.make_staging(), Ok)?;
-        // SAFETY: current; glow passes the slice's own length, and the driver checks the range.
+        // SAFETY: current.
+        let create = || unsafe { self.create_buffer() }.map_err(|_| self.made_nothing(&"an upload"));
+        let id = self.context.staging.get().map_or_else(create, Ok)?;
+        self.context.staging.set(Some(id));
+        // SAFETY: current; glow passes the slice's own length.
         unsafe {
             call!(self, bind_buffer(glow::PIXEL_UNPACK_BUFFER, Some(id)));
-            call!(self, buffer_sub_data_u8_slice(glow::PIXEL_UNPACK_BUFFER, 0, texels));
+            // With new storage each time, the driver need not wait for the last upload.
+            call!(self, buffer_data_u8_slice(glow::PIXEL_UNPACK_BUFFER, texels, glow::STREAM_DRAW));
             upload();
             call!(self, bind_buffer(glow::PIXEL_UNPACK_BUFFER, None::<glow::Buffer>));
         }
         Ok(())
-    }
-
-    fn make_staging(&self) -> Result<glow::Buffer> {
-        // SAFETY: current, and no memory is passed.
-        let id = unsafe {
-            let id = self.create_buffer().map_err(|_| self.made_nothing(&"an upload"))?;
-            self.bind_buffer(glow::PIXEL_UNPACK_BUFFER, Some(id));
-            self.buffer_data_size(glow::PIXEL_UNPACK_BUFFER, STAGING_BYTES as i32, glow::STREAM_DRAW);
-            self.bind_buffer(glow::PIXEL_UNPACK_BUFFER, None);
-            id
-        };
-        self.check(&"an upload")?;
-        self.context.staging.set(Some(id));
-        Ok(id)
     }
 }
 

@@ -5,11 +5,14 @@ use std::rc::Rc;
 
 use glow::{HasContext, PixelPackData, PixelUnpackData};
 
-use super::buffer::STAGING_BYTES;
 use super::context::{Context, Current};
 use super::recorder::call;
 use super::{Attachments, Buffer, Format, Scalar};
 use crate::error::Result;
+
+/// NVIDIA's driver takes megabytes twice as fast from a buffer as from the host's memory, and kilobytes more
+/// slowly. So a GPU gets an upload of more than this through a buffer, in bands of this size.
+const BAND_BYTES: usize = 1 << 20;
 
 /// Texels `x..x + width` of rows `y..y + height`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -105,14 +108,13 @@ impl Texture {
     pub(crate) fn write(&self, area: Rectangle, texels: &[u8]) -> Result<()> {
         assert_eq!(texels.len(), area.area() * self.format.bytes());
         let gl = self.context.current()?;
-        let row_bytes = area.width * self.format.bytes();
-        // NVIDIA's driver takes megabytes twice as fast from a buffer, and kilobytes more slowly.
-        if self.context.device.software || texels.len() <= STAGING_BYTES || row_bytes > STAGING_BYTES {
+        if self.context.device.software || texels.len() <= BAND_BYTES {
             // SAFETY: no unpack buffer is bound, and the length is asserted above.
             unsafe { self.copy_in(&gl, area, || PixelUnpackData::Slice(Some(texels))) };
             return Ok(());
         }
-        let rows = STAGING_BYTES / row_bytes;
+        let row_bytes = area.width * self.format.bytes();
+        let rows = (BAND_BYTES / row_bytes).max(1);
         for (y, band) in (area.y..).step_by(rows).zip(texels.chunks(rows * row_bytes)) {
             let area = Rectangle { y, height: band.len() / row_bytes, ..area };
             // SAFETY: the texels come from the unpack buffer, whose size the driver checks.

@@ -119,7 +119,9 @@ impl RawArray {
     pub(crate) fn download(&self, region: &Region, bytes: &mut [u8]) -> Result<()> {
         let pieces = self.pieces(region, bytes.len())?;
         self.gpu.count_readback(bytes.len());
-        self.gpu.0.queue.note_idle();
+        if !pieces.is_empty() {
+            self.gpu.0.queue.note_idle();
+        }
         self.gpu.observed_readback(self, || self.read(&pieces, bytes))
     }
 

@@ -1,12 +1,12 @@
 //! When queued draws are handed to the GPU.
 //!
 //! A driver keeps draws to itself until it is told to flush or a readback needs them. A GPU that a readback has
-//! left idle would then wait for the host to prepare every pass of the next round. But a flush costs a third of
-//! a pass, so there is one only when it at least doubles the work that the GPU has been given since.
+//! left idle would then wait for the host to prepare every pass of the next round. But a flush takes time too, so
+//! they grow rarer: each hands over at least as much work as all the others since the host last waited.
 
 use std::cell::Cell;
 
-/// A GPU does fewer operations than this sooner than the host can flush them.
+/// The least work that is worth a flush, which takes a few microseconds.
 const WORTH_A_FLUSH: u64 = 1 << 19;
 
 /// Counts operations, as [`Pass::cost`](super::Pass::cost) states them.

@@ -17,21 +17,21 @@ const SYSTEMS: [&str; 6] = ["life", "nbody", "grid", "potential", "particles", "
 /// Every function of glow that `src/gl/` may call. Each is in the OpenGL 3.3 core profile.
 const CORE_FUNCTIONS: &str = "
     active_texture attach_shader bind_buffer bind_buffer_range bind_frag_data_location bind_framebuffer
-    bind_texture bind_vertex_array blend_equation blend_func blit_framebuffer buffer_data_size
-    buffer_data_u8_slice buffer_sub_data_u8_slice check_framebuffer_status clear_buffer_f32_slice
-    clear_buffer_i32_slice clear_buffer_u32_slice compile_shader create_buffer create_framebuffer
-    create_program create_shader create_texture create_vertex_array delete_buffer delete_framebuffer
-    delete_program delete_shader delete_texture disable draw_arrays draw_buffers enable finish flush
-    framebuffer_texture_2d get_active_uniform get_active_uniform_block_name
-    get_active_uniform_block_parameter_i32 get_active_uniforms get_error get_frag_data_location
-    get_parameter_i32 get_parameter_i32_slice get_parameter_string get_program_info_log
-    get_program_link_status get_program_parameter_i32 get_shader_compile_status get_shader_info_log
-    get_uniform_f32 get_uniform_i32 get_uniform_location get_uniform_u32 link_program pixel_store_i32
-    read_buffer read_pixels scissor shader_source tex_image_2d tex_parameter_i32 tex_sub_image_2d
-    uniform_1_f32_slice uniform_1_i32 uniform_1_i32_slice uniform_1_u32_slice uniform_2_f32_slice
-    uniform_2_i32_slice uniform_2_u32_slice uniform_3_f32_slice uniform_3_i32_slice uniform_3_u32_slice
-    uniform_4_f32_slice uniform_4_i32_slice uniform_4_u32_slice uniform_block_binding
-    uniform_matrix_2_f32_slice uniform_matrix_3_f32_slice uniform_matrix_4_f32_slice use_program viewport";
+    bind_texture bind_vertex_array blend_equation blend_func blit_framebuffer buffer_data_u8_slice
+    buffer_sub_data_u8_slice check_framebuffer_status clear_buffer_f32_slice clear_buffer_i32_slice
+    clear_buffer_u32_slice compile_shader create_buffer create_framebuffer create_program create_shader
+    create_texture create_vertex_array delete_buffer delete_framebuffer delete_program delete_shader
+    delete_texture disable draw_arrays draw_buffers enable finish flush framebuffer_texture_2d
+    get_active_uniform get_active_uniform_block_name get_active_uniform_block_parameter_i32
+    get_active_uniforms get_error get_frag_data_location get_parameter_i32 get_parameter_i32_slice
+    get_parameter_string get_program_info_log get_program_link_status get_program_parameter_i32
+    get_shader_compile_status get_shader_info_log get_uniform_f32 get_uniform_i32 get_uniform_location
+    get_uniform_u32 link_program pixel_store_i32 read_buffer read_pixels scissor shader_source tex_image_2d
+    tex_parameter_i32 tex_sub_image_2d uniform_1_f32_slice uniform_1_i32 uniform_1_i32_slice
+    uniform_1_u32_slice uniform_2_f32_slice uniform_2_i32_slice uniform_2_u32_slice uniform_3_f32_slice
+    uniform_3_i32_slice uniform_3_u32_slice uniform_4_f32_slice uniform_4_i32_slice uniform_4_u32_slice
+    uniform_block_binding uniform_matrix_2_f32_slice uniform_matrix_3_f32_slice uniform_matrix_4_f32_slice
+    use_program viewport";
 
 /// The sized formats that OpenGL 3.3 requires a driver to render to, of those with 32 bits a channel.
 const RENDERABLE: &str = "R32F RG32F RGBA32F R32I RG32I RGBA32I R32UI RG32UI RGBA32UI DEPTH_COMPONENT32F";

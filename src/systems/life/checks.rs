@@ -31,7 +31,14 @@ pub(super) fn checks() -> Vec<Check> {
         Check::both("life/other-rule", other_rule),
         Check::both("life/picture", picture),
     ];
-    checks.into_iter().flatten().chain([Check::new("life/tiles", Variant::Tuned, tiles)]).collect()
+    checks
+        .into_iter()
+        .flatten()
+        .chain([
+            Check::new("life/tiles", Variant::Tuned, tiles),
+            Check::new("life/walls", Variant::Tuned, walls),
+        ])
+        .collect()
 }
 
 pub(super) fn soup(rule: &str, topology: Topology, size: [u32; 2], density: f64) -> Result<Pattern> {
@@ -116,20 +123,28 @@ fn other_rule(gpu: &Gpu, variant: Variant) -> Result<Comparison> {
         if variant == Variant::Classic {
             return against_cpu(&Backend::Gl(gpu.clone(), variant), &pattern, steps);
         }
-        // A GPU's program, so that a software driver checks that one too.
-        let mut board = TunedBoard::new(
-            gpu,
-            &pattern,
-            pattern.extent(),
-            Tuning { specialised: true, small_grid: 0, ..Tuning::of(gpu) },
-        )?;
-        board.advance(steps)?;
-        let expected = run(&Backend::Cpu, &pattern, steps)?;
-        Ok(compare(&Pattern { cells: board.download(board.window())?, ..pattern }, &expected))
+        full_pass_as_on_a_gpu(gpu, pattern)
     }))
 }
 
-/// Both shapes of tile, whichever this device would choose: on bounded grids, and on a plane that grows from short
+/// A square of tiles that may ignore the walls, and squares that are too near the east or the south one for that.
+fn walls(gpu: &Gpu) -> Result<Comparison> {
+    let sizes = [[1924, 132], [1920, 132], [1924, 128]];
+    Comparison::worst_of(
+        sizes.map(|size| full_pass_as_on_a_gpu(gpu, soup(OTHER_RULE, Topology::Plane, size, 0.4)?)),
+    )
+}
+
+/// With a GPU's program, so that a software driver checks that one too.
+fn full_pass_as_on_a_gpu(gpu: &Gpu, pattern: Pattern) -> Result<Comparison> {
+    let tuning = Tuning { specialised: true, small_grid: 0, ..Tuning::of(gpu) };
+    let mut board = TunedBoard::new(gpu, &pattern, pattern.extent(), tuning)?;
+    board.advance(FRINGE)?;
+    let expected = run(&Backend::Cpu, &pattern, FRINGE)?;
+    Ok(compare(&Pattern { cells: board.download(board.window())?, ..pattern }, &expected))
+}
+
+/// Both shapes of tile, whichever this device would choose: on a torus, and on a plane that grows from short
 /// tiles to tall ones.
 fn tiles(gpu: &Gpu) -> Result<Comparison> {
     let with_small_grid = |small_grid| Tuning { small_grid, worth_sparing: 0, ..Tuning::of(gpu) };
@@ -140,8 +155,8 @@ fn tiles(gpu: &Gpu) -> Result<Comparison> {
         Ok(compare(&Pattern { cells: board.download(board.window())?, ..pattern }, &expected)
             .or_worse(counted))
     };
-    let bounded = |(topology, size, small_grid, steps)| {
-        let pattern = soup("Life", topology, size, 0.4)?;
+    let torus = |(size, small_grid, steps)| {
+        let pattern = soup("Life", Topology::Torus, size, 0.4)?;
         let mut board = TunedBoard::new(gpu, &pattern, pattern.extent(), with_small_grid(small_grid))?;
         board.advance(steps)?;
         judge(&mut board, pattern, steps)
@@ -157,17 +172,14 @@ fn tiles(gpu: &Gpu) -> Result<Comparison> {
     };
     let (short, tall) = (u64::MAX, 0);
     let cases = [
-        (Topology::Torus, [240, 2], short, 7),
-        (Topology::Torus, [125, 19], short, 7),
-        (Topology::Torus, [240, 16], tall, 7),
-        (Topology::Torus, [125, 19], tall, 7),
+        ([240, 2], short, 7),
+        ([125, 19], short, 7),
+        ([240, 16], tall, 7),
+        ([125, 19], tall, 7),
         // Long enough for the margin to be renewed in the rim alone.
-        (Topology::Torus, [1681, 2], short, 70),
-        // A square of tiles that skip the walls, and one that comes too near them for that.
-        (Topology::Plane, [1924, 36], short, 4),
-        (Topology::Plane, [1921, 36], short, 4),
+        ([1681, 2], short, 70),
     ];
-    Comparison::worst_of(cases.map(bounded).into_iter().chain([growing()]))
+    Comparison::worst_of(cases.map(torus).into_iter().chain([growing()]))
 }
 
 /// Views from near and from far, which reach past the grid. Their figures are exact in binary, so that no

@@ -235,11 +235,12 @@ impl Board for TunedBoard {
 }
 
 /// The instructions of a fragment in a full pass under Conway's rule. For each of a row's four words it takes
-/// 2 to load, 2.5 to sum across, 6 to decide and 1 to store; each generation has two rows fewer than the last.
+/// 1 to load, 2.25 to sum across, 6 to decide and 1 to store; each generation has two rows fewer than the last.
+/// Shifts to the left are not counted, since a GPU gives them to its multipliers.
 pub(super) fn gates(tile: I64Vec2) -> usize {
     let (rows, fringe) = (tile.y as usize, FRINGE as usize);
     let decided = fringe * (rows + fringe - 1);
-    8 * (rows + 2 * fringe) + 10 * (decided + 2 * fringe) + 24 * decided + 4 * rows
+    4 * (rows + 2 * fringe) + 9 * (decided + 2 * fringe) + 24 * decided + 4 * rows
 }
 
 fn largest(gpu: &Gpu, tile: I64Vec2) -> I64Vec2 {

@@ -172,7 +172,9 @@ fn a_long_file_that_states_no_size_is_refused_unread() {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, ".O.\n".repeat(20_000)).unwrap();
     file.as_file().set_len(MAX_STREAM_BYTES + 1).unwrap();
-    assert!(read(file.path(), &Overrides::default()).unwrap_err().to_string().contains("states no size"));
+    assert!(
+        Pattern::read(file.path(), &Overrides::default()).unwrap_err().to_string().contains("states no size")
+    );
 }
 
 #[test]

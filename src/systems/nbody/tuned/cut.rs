@@ -50,8 +50,8 @@ impl Cut {
     }
 }
 
-/// How many of `groups` go first. Each batch is so much shorter than the last that the host has just corrected
-/// the one when the GPU has summed the other.
+/// How many of `groups` go first. Enough are left to keep the GPU busy while the host corrects those, but never
+/// more than half.
 pub(super) fn leading_groups(bodies: usize, groups: usize) -> usize {
     let trailing = (groups * PULLS_A_CORRECTION / bodies).min(groups / 2);
     if GROUP * trailing * bodies > PULLS_A_BATCH { groups - trailing } else { groups }
