@@ -63,13 +63,16 @@ Sum3 sum_across(uvec4 row) { return add(uvec4(row.w << 1, row.xyz), row, uvec4(r
 // Advances all but the outer `fringe` rows at each end, two at a time: both need the sum of the two.
 void run_generation(int fringe) {
     Sum3 above = sum_across(rows[fringe - 1]), upper = sum_across(rows[fringe]);
-    for (int r = fringe; r < ROWS - fringe; r += 2) {
-        Sum3 lower = sum_across(rows[r + 1]), below = sum_across(rows[r + 2]);
-        Sum7 both = add(upper, lower);
-        rows[r] = rule(rows[r], both, above);
-        rows[r + 1] = rule(rows[r + 1], both, below);
-        above = lower;
-        upper = below;
+    // Mesa unrolls a loop this large only if it runs over the whole of an array.
+    for (int r = 0; r < ROWS; r++) {
+        if (r >= fringe && r < ROWS - fringe && (r - fringe) % 2 == 0) {
+            Sum3 lower = sum_across(rows[r + 1]), below = sum_across(rows[r + 2]);
+            Sum7 both = add(upper, lower);
+            rows[r] = rule(rows[r], both, above);
+            rows[r + 1] = rule(rows[r + 1], both, below);
+            above = lower;
+            upper = below;
+        }
     }
 }
 
