@@ -6,7 +6,7 @@ use rand::seq::SliceRandom;
 
 use super::cpu;
 use super::passes::BATCH;
-use super::scene::{Coupling, Particle, Scene, SceneFile, Statue};
+use super::scene::{Coupling, MAX_COUNT, Particle, Scene, SceneFile, Statue};
 use super::simulation::Simulation;
 use crate::error::Result;
 use crate::offer::{Coverage, Scale, Trial, Work, Workload, sample};
@@ -34,7 +34,7 @@ fn is_tuned(backend: &Backend) -> bool {
 }
 
 fn uncoupled(backend: &Backend, scale: Scale, name: &str) -> Result<Trial> {
-    let file = SceneFile::built_in(name)?.with_count(scale.count(1 << 8, 1 << 16, 1 << 20))?;
+    let file = SceneFile::built_in(name)?.with_count(count(scale))?;
     // Copies of a small run in mid-flight fill the arrays, with no particle left waiting.
     let mut pilot = Simulation::new(backend, file.clone().with_count(1 << 8)?.scene()?)?;
     pilot.advance(scale.pick(8, 600, 600))?;
@@ -55,7 +55,7 @@ fn uncoupled(backend: &Backend, scale: Scale, name: &str) -> Result<Trial> {
 }
 
 fn cloth(backend: &Backend, scale: Scale) -> Result<Trial> {
-    let scene = SceneFile::built_in("cloth")?.with_count(scale.count(1 << 8, 1 << 16, 1 << 20))?.scene()?;
+    let scene = SceneFile::built_in("cloth")?.with_count(count(scale))?.scene()?;
     // Thirteen particles of two texels. The classic step then loads its own again, and the force.
     let fetches = 26.0 + if is_tuned(backend) { 0.0 } else { 3.0 };
     let each = Work { flops: 2.0 * (12.0 * 35.0 + 90.0), ..Work::fetching(0.0, fetches, TEXEL_BYTES) };
@@ -175,4 +175,9 @@ fn trial(backend: &Backend, simulation: Simulation, remark: String, steps: usize
         move |simulation| simulation.advance(steps).map(|()| work),
         Simulation::compare,
     )
+}
+
+/// The particles of a built-in scene.
+fn count(scale: Scale) -> usize {
+    scale.count(1 << 8, 1 << 16, 1 << 20).min(MAX_COUNT)
 }

@@ -15,7 +15,7 @@ pub(super) const JUDGED_PAIRS: usize = 1 << 24;
 
 pub(super) fn workloads() -> Vec<Workload> {
     const NO_CLASSIC: &[Path] = &[Path::Tuned, Path::Cpu];
-    let fast = |length| fft::fast_length(length).unwrap_or(length);
+    let fast = |length| fft::fast_length(length).unwrap_or(fft::MAX_LENGTH);
     let line = move |backend: &Backend, scale: Scale| {
         transform(
             backend,
