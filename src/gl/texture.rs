@@ -11,7 +11,7 @@ use super::{Attachments, Buffer, Format, Scalar};
 use crate::error::Result;
 
 /// NVIDIA's driver takes megabytes twice as fast from a buffer as from the host's memory, and kilobytes more
-/// slowly. So a GPU gets an upload of more than this through a buffer, in bands of this size.
+/// slowly. So a GPU gets an upload of at least this much through a buffer, in bands of this size.
 const BAND_BYTES: usize = 1 << 20;
 
 /// Texels `x..x + width` of rows `y..y + height`.
@@ -108,7 +108,7 @@ impl Texture {
     pub(crate) fn write(&self, area: Rectangle, texels: &[u8]) -> Result<()> {
         assert_eq!(texels.len(), area.area() * self.format.bytes());
         let gl = self.context.current()?;
-        if self.context.device.software || texels.len() <= BAND_BYTES {
+        if self.context.device.software || texels.len() < BAND_BYTES {
             // SAFETY: no unpack buffer is bound, and the length is asserted above.
             unsafe { self.copy_in(&gl, area, || PixelUnpackData::Slice(Some(texels))) };
             return Ok(());

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use glam::{DVec3, Vec4};
+use rayon::prelude::*;
 
 use super::super::field::{Field, Force, Star};
 use super::super::fixed::{Base, Phase, Stage, Stepper};
@@ -13,6 +14,9 @@ use super::{TunedField, self_test};
 use crate::error::Result;
 use crate::offer::picture::Scene;
 use crate::stream::{Gpu, Kernel, Region};
+
+/// Fewer bodies than this are not worth handing to another thread.
+const BODIES_A_TASK: usize = 4096;
 
 pub(in super::super) struct TunedStepper {
     gpu: Gpu,
@@ -68,15 +72,21 @@ impl Stepper for TunedStepper {
             let [high, low] = split_vector(first);
             [high, low + second.as_vec3()]
         };
+        let mut texels = Vec::new();
         for (field, texture) in self.states[0].iter_mut().enumerate() {
             let texel = |phase: &Phase| {
-                let vector = [phase.position, phase.velocity][field % 2];
-                words(vector)[field / 2].extend(phase.mass as f32).to_array()
+                let vector = if field % 2 == 0 { phase.position } else { phase.velocity };
+                let [high, low] = words(vector);
+                if field < 2 { high } else { low }.extend(phase.mass as f32).to_array()
             };
-            texture
-                .upload_region(Region::first(self.bodies), &phases.iter().map(texel).collect::<Vec<_>>())?;
+            phases.par_iter().with_min_len(BODIES_A_TASK).map(texel).collect_into_vec(&mut texels);
+            texture.upload_region(Region::first(self.bodies), &texels)?;
         }
-        self.masses = phases.iter().map(|phase| phase.mass).collect();
+        phases
+            .par_iter()
+            .with_min_len(BODIES_A_TASK)
+            .map(|phase| phase.mass)
+            .collect_into_vec(&mut self.masses);
         Ok(())
     }
 
