@@ -2,7 +2,7 @@
 
 use super::{Measurement, measure, probes};
 use crate::error::{Error, Result};
-use crate::offer::{Scale, Trial};
+use crate::offer::{Scale, Trial, Waker};
 use crate::stream::{Backend, Blend, Gpu, Variant};
 
 /// One limit of the pipeline.
@@ -73,8 +73,9 @@ impl Ceiling {
         Self { name, key, unit, probe, demand }
     }
 
-    pub(crate) fn measure(&'static self, gpu: &Gpu, scale: Scale) -> Result<Limit> {
-        let measured = measure(&Backend::Gl(gpu.clone(), Variant::Tuned), scale, (self.probe)(gpu, scale)?)?;
+    pub(crate) fn measure(&'static self, gpu: &Gpu, waker: &Waker, scale: Scale) -> Result<Limit> {
+        let measured =
+            measure(&Backend::Gl(gpu.clone(), Variant::Tuned), waker, scale, (self.probe)(gpu, scale)?)?;
         if !measured.check.ok() {
             return Err(Error::Numerics(format!("it computed wrongly: {}", measured.check)));
         }

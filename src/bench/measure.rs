@@ -1,7 +1,7 @@
 //! Timing one trial: warm up, repeat, take the median, and check the result.
 
 use crate::error::Result;
-use crate::offer::{Comparison, Scale, Trial, Work};
+use crate::offer::{Comparison, Scale, Trial, Waker, Work};
 use crate::stream::{Backend, Gpu, Tally};
 
 const MOST_RUNS: usize = 15;
@@ -49,7 +49,15 @@ impl Run {
     }
 }
 
-pub(crate) fn measure(backend: &Backend, scale: Scale, mut trial: Trial) -> Result<Measurement> {
+pub(crate) fn measure(
+    backend: &Backend,
+    waker: &Waker,
+    scale: Scale,
+    mut trial: Trial,
+) -> Result<Measurement> {
+    if backend.gpu().is_some() {
+        waker.wake()?;
+    }
     let mut runs = vec![Run::of(backend, &mut trial)?];
     if !scale.is_smoke() {
         // The first run warms up, which a long one hardly needs; but a software driver compiles during it.

@@ -1,10 +1,11 @@
 //! An experiment: a series of measurements from one of the papers, repeated here.
 
+use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
-use super::Scale;
+use super::{Scale, Waker};
 use crate::error::Result;
 use crate::formats::plot::Plot;
 use crate::stream::Gpu;
@@ -18,6 +19,7 @@ pub(crate) struct Experiment {
 /// What an experiment has to work with.
 pub(crate) struct Laboratory {
     pub(crate) gpu: Gpu,
+    pub(crate) waker: Rc<Waker>,
     pub(crate) scale: Scale,
     pub(crate) deadline: Instant,
     /// The device's cores and their clock in MHz, if the user gave them.
@@ -32,12 +34,18 @@ impl Laboratory {
 
     /// The same laboratory for the first of several `series`, with an equal share of the time that is left.
     pub(crate) fn share_among(&self, series: usize) -> Self {
-        let (now, gpu) = (Instant::now(), self.gpu.clone());
-        Self { gpu, deadline: now + self.deadline.saturating_duration_since(now) / series as u32, ..*self }
+        let (now, gpu, waker) = (Instant::now(), self.gpu.clone(), Rc::clone(&self.waker));
+        Self {
+            gpu,
+            waker,
+            deadline: now + self.deadline.saturating_duration_since(now) / series as u32,
+            ..*self
+        }
     }
 
     /// The result of `work`, and its wall-clock seconds up to the end of its last pass.
     pub(crate) fn time<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<(T, f64)> {
+        self.waker.wake()?;
         let (result, time): (T, Duration) = self.gpu.time(work)?;
         Ok((result, time.as_secs_f64()))
     }

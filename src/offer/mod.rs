@@ -6,11 +6,13 @@ mod comparison;
 mod experiment;
 pub(crate) mod picture;
 pub(crate) mod sample;
+mod waker;
 mod workload;
 
 pub(crate) use check::Check;
 pub(crate) use comparison::Comparison;
 pub(crate) use experiment::{Experiment, Findings, Laboratory};
+pub(crate) use waker::Waker;
 pub(crate) use workload::{Coverage, Path, Scale, Trial, Work, Workload};
 
 pub(crate) use crate::stream::F32_ROUNDING;

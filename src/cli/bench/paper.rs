@@ -1,5 +1,6 @@
 //! `quadpass bench --paper`.
 
+use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use serde_json::{Map, Value};
@@ -9,7 +10,7 @@ use crate::bench::experiments;
 use crate::cli::report::Report;
 use crate::cli::table::table;
 use crate::error::{Result, refuse};
-use crate::offer::{Findings, Laboratory};
+use crate::offer::{Findings, Laboratory, Waker};
 
 const LONGEST_BUDGET: f64 = 1e6;
 
@@ -21,8 +22,10 @@ pub(super) fn repeat(arguments: &Arguments, name: &str) -> Result<Report> {
     let budget = arguments.budget.unwrap_or(if arguments.quick { 10.0 } else { 60.0 }).min(LONGEST_BUDGET);
     let gpu = arguments.common.open_gpu()?;
     let renderer = gpu.device().renderer.clone();
+    let scale = arguments.scale(gpu.device().software);
     let laboratory = Laboratory {
-        scale: arguments.scale(gpu.device().software),
+        waker: Rc::new(Waker::new(&gpu, scale)),
+        scale,
         gpu,
         deadline: Instant::now() + Duration::from_secs_f64(budget),
         cores_and_clock: arguments.cores.zip(arguments.clock),

@@ -11,7 +11,7 @@ use crate::cli::progress::Progress;
 use crate::cli::report::{Report, comparison_json};
 use crate::cli::table::{cell, table};
 use crate::error::{Error, Result, refuse};
-use crate::offer::{Path, Scale, Workload};
+use crate::offer::{Path, Scale, Waker, Workload};
 use crate::stream::{Gpu, Variant};
 
 /// The order of measuring, so that a run that is cut short has what matters most.
@@ -28,6 +28,7 @@ struct Row<'a> {
 /// What has been measured so far. One failure does not stop the rest.
 struct Suite<'a> {
     gpu: Gpu,
+    waker: Waker,
     limits: Vec<Limit>,
     rows: Vec<Row<'a>>,
     /// Each with the name of what failed.
@@ -37,9 +38,10 @@ struct Suite<'a> {
 pub(super) fn measure(arguments: &Arguments) -> Result<Report> {
     let workloads = bench::workloads();
     let rows = selection(arguments, &workloads)?;
+    let gpu = arguments.common.open_gpu()?;
+    let scale = arguments.scale(gpu.device().software);
     let mut suite =
-        Suite { rows, gpu: arguments.common.open_gpu()?, limits: Vec::new(), failures: Vec::new() };
-    let scale = arguments.scale(suite.gpu.device().software);
+        Suite { rows, waker: Waker::new(&gpu, scale), gpu, limits: Vec::new(), failures: Vec::new() };
     let progress = Progress::new("bench");
     if !arguments.no_ceilings {
         suite.measure_ceilings(scale);
@@ -107,7 +109,7 @@ impl<'a> Row<'a> {
 impl Suite<'_> {
     fn measure_ceilings(&mut self, scale: Scale) {
         for ceiling in &CEILINGS {
-            match ceiling.measure(&self.gpu, scale) {
+            match ceiling.measure(&self.gpu, &self.waker, scale) {
                 Ok(limit) => self.limits.push(limit),
                 Err(error) => self.failures.push((format!("the ceiling of {}", ceiling.name), error)),
             }
@@ -118,16 +120,17 @@ impl Suite<'_> {
         let (row, start) = (&mut self.rows[row], Instant::now());
         let backend = row.path.on(&self.gpu);
         let trial = (row.workload.prepare)(&backend, scale);
-        let (figures, failure) = match trial.and_then(|trial| bench::measure(&backend, scale, trial)) {
-            Ok(run) if run.check.ok() => {
-                // The ceilings are the fragment pipeline's, so they say nothing of the CPU path.
-                (figures(&run, if row.path == Path::Cpu { &[] } else { &self.limits }), None)
-            }
-            Ok(run) => {
-                (figures(&run, &[]), Some(Error::Numerics(format!("computed wrongly: {}", run.check))))
-            }
-            Err(error) => (json!({ "rate": null, "share_of_ceiling": null }), Some(error)),
-        };
+        let (figures, failure) =
+            match trial.and_then(|trial| bench::measure(&backend, &self.waker, scale, trial)) {
+                Ok(run) if run.check.ok() => {
+                    // The ceilings are the fragment pipeline's, so they say nothing of the CPU path.
+                    (figures(&run, if row.path == Path::Cpu { &[] } else { &self.limits }), None)
+                }
+                Ok(run) => {
+                    (figures(&run, &[]), Some(Error::Numerics(format!("computed wrongly: {}", run.check))))
+                }
+                Err(error) => (json!({ "rate": null, "share_of_ceiling": null }), Some(error)),
+            };
         let mut entry =
             json!({ "name": row.workload.name, "kernel": row.path.to_string(), "unit": row.workload.unit });
         for (key, figure) in figures.as_object().into_iter().flatten() {
