@@ -55,14 +55,14 @@ pub(crate) fn measure(
     scale: Scale,
     mut trial: Trial,
 ) -> Result<Measurement> {
-    if backend.gpu().is_some() {
-        waker.wake()?;
-    }
+    let wake = || if backend.gpu().is_some() { waker.wake() } else { Ok(false) };
+    wake()?;
     let mut runs = vec![Run::of(backend, &mut trial)?];
     if !scale.is_smoke() {
-        // The first run warms up, which a long one hardly needs; but a software driver compiles during it.
-        let compiles = backend.gpu().is_some_and(|gpu| gpu.device().software);
-        runs.retain(|first| !compiles && first.seconds > LONG);
+        // The first run warms up, which a long one hardly needs; but a software driver compiles during it, and a
+        // GPU slows down if the host does.
+        let is_spoilt = wake()? || backend.gpu().is_some_and(|gpu| gpu.device().software);
+        runs.retain(|first| !is_spoilt && first.seconds > LONG);
         while !are_enough(&runs) {
             runs.push(Run::of(backend, &mut trial)?);
         }

@@ -1,6 +1,6 @@
 //! Bringing a GPU to its full clock before it is timed.
 //!
-//! A GPU slows down while the host prepares or checks a result, and short work does not speed it up again. On an
+//! A GPU slows down while the host compiles a kernel or checks a result, and short work does not speed it up again. On an
 //! H200 that makes a factor of five.
 
 use std::cell::Cell;
@@ -28,10 +28,10 @@ impl Waker {
         Self { gpu: matters.then(|| gpu.clone()), least: Cell::new(None) }
     }
 
-    /// Keeps the GPU busy until it is as fast as it has ever been.
-    pub(crate) fn wake(&self) -> Result<()> {
+    /// Keeps the GPU busy until it is as fast as it has ever been. Returns whether it had slowed down.
+    pub(crate) fn wake(&self) -> Result<bool> {
         const ROUNDS: usize = 64;
-        let Some(gpu) = &self.gpu else { return Ok(()) };
+        let Some(gpu) = &self.gpu else { return Ok(false) };
         let kernel = gpu.kernel(Source::library("bench/multiply_add.frag"))?;
         let mut totals = gpu.zeros::<f32>("totals", Shape::plane(256, 256))?;
         let mut draw = || {
@@ -46,7 +46,7 @@ impl Waker {
     }
 
     /// The first time there is nothing to compare with, so that takes the longest.
-    fn repeat(&self, mut probe: impl FnMut() -> Result<Duration>) -> Result<()> {
+    fn repeat(&self, mut probe: impl FnMut() -> Result<Duration>) -> Result<bool> {
         let (known, mut spent) = (self.least.get(), Duration::ZERO);
         while spent < LONGEST_WAKING {
             let time = probe()?;
@@ -56,7 +56,7 @@ impl Waker {
             }
             spent += time;
         }
-        Ok(())
+        Ok(!spent.is_zero())
     }
 }
 
@@ -73,9 +73,11 @@ mod tests {
                 count += 1;
                 Ok(Duration::from_millis(if count > slow { 1 } else { 5 }))
             };
-            waker.repeat(probe).unwrap();
-            count
+            (waker.repeat(probe).unwrap(), count)
         };
-        assert_eq!([50, 0, 50, 1000].map(probes_if_slow_for), [400, 1, 51, 120]);
+        assert_eq!(
+            [50, 0, 50, 1000].map(probes_if_slow_for),
+            [(true, 400), (false, 1), (true, 51), (true, 120)]
+        );
     }
 }
