@@ -195,6 +195,12 @@ pub(crate) fn check_holds(backend: &Backend, grid: Rect, max_cells: u64) -> Resu
     )
 }
 
+/// The side of the largest square that `backend` holds.
+pub(super) fn largest_side(backend: &Backend) -> u32 {
+    let Capacity { size, cells } = capacity(backend, MAX_CELLS);
+    size.min_element().min(cells.isqrt() as i64) as u32
+}
+
 fn capacity(backend: &Backend, max_cells: u64) -> Capacity {
     let (size, cells) = match backend {
         Backend::Gl(gpu, Variant::Classic) => (ClassicBoard::largest(gpu), classic::MAX_CELLS),

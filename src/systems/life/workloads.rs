@@ -3,10 +3,10 @@
 use glam::I64Vec2;
 
 use super::checks::{against_cpu, soup};
-use super::cpu;
 use super::packing::FRINGE;
 use super::rect::Rect;
-use super::tuned::{TunedBoard, Tuning, gates};
+use super::simulation::largest_side;
+use super::tuned::{Tuning, gates};
 use super::{Life, Overrides, Pattern, Topology};
 use crate::error::Result;
 use crate::offer::{Comparison, Path, Scale, Trial, Work, Workload};
@@ -18,8 +18,6 @@ pub(super) const THESIS_STEPS: u64 = 1000;
 const THESIS_POPULATION: f64 = 156.0;
 /// Enough to take in whole passes and a remainder, and few enough for the CPU path at full size.
 const CHECKED_STEPS: u64 = 7;
-/// The largest square that the CPU path holds.
-const MOST_CHECKED_SIDE: u32 = cpu::MAX_CELLS.isqrt() as u32;
 
 pub(super) fn workloads() -> Vec<Workload> {
     let of_soup = |name, rule, topology| {
@@ -34,20 +32,17 @@ pub(super) fn workloads() -> Vec<Workload> {
 }
 
 fn soup_trial(backend: &Backend, scale: Scale, rule: &str, topology: Topology) -> Result<Trial> {
-    let largest = match backend {
-        Backend::Gl(gpu, Variant::Tuned) => TunedBoard::largest(gpu).min_element() as u32,
-        Backend::Gl(gpu, Variant::Classic) => gpu.limits().texture_size as u32,
-        Backend::Cpu => u32::MAX,
-    };
     // The other paths keep a float or a byte for each cell, and would spend seconds on filling the large grid.
     let (side, steps) = match backend {
         Backend::Gl(_, Variant::Tuned) => (scale.side(2, 128, 2048, 16384), scale.pick(12, 96, 240)),
         _ => (scale.side(2, 128, 1024, 4096), scale.pick(1, 1, 4)),
     };
-    let side = (side as u32).min(largest);
+    let side = (side as u32).min(largest_side(backend));
     let soup = |side| soup(rule, topology, [side; 2], 0.5);
-    let (life, work) = (Life::new(backend, &soup(side)?)?, work(backend, side, steps));
-    let pattern = soup(side.min(MOST_CHECKED_SIDE))?;
+    let pattern = soup(side)?;
+    let (life, work) = (Life::new(backend, &pattern)?, work(backend, side, steps));
+    let most_checked = largest_side(&Backend::Cpu);
+    let pattern = if side > most_checked { soup(most_checked)? } else { pattern };
     let backend = backend.clone();
     // The CPU path could not follow all the timed generations, so the same kernels start again.
     let check = move |_: &mut Life| match backend {
