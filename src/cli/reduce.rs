@@ -70,7 +70,7 @@ impl Arguments {
 
     fn read_values(&self, operation: Operation) -> Result<Vec<f32>> {
         let Some(path) = &self.file else { return Ok(sample::floats(0, 1_000_000, 0.0..1.0)) };
-        let array = read_f32(path)?;
+        let array = read_f32(path, |_| Ok(()))?;
         if array.values.is_empty() && operation != Operation::Sum {
             refuse!("{}: the array is empty, so it has no minimum or maximum", path.display());
         }

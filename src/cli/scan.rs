@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::common::Common;
 use super::destination::{Destination, Writes};
-use super::flat::start_with_values;
+use super::flat::read_flat;
 use super::report::Report;
 use crate::error::{Result, refuse};
 use crate::formats::npy;
@@ -34,7 +34,9 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub(super) fn execute(self) -> Result<Report> {
-        let (mut run, values) = start_with_values(&self.common, self.file.as_deref())?;
+        let pending = self.common.start_when_needed();
+        let values = read_flat(self.file.as_deref(), &pending)?;
+        let mut run = pending.started()?;
         let sums = run.timed(|backend| scan::slice(backend, &values))?;
         let mut of_finite_values = values.iter().zip(&sums).take_while(|(value, _)| value.is_finite());
         if let Some(index) = of_finite_values.position(|(_, sum)| !sum.is_finite()) {

@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::common::Common;
 use super::destination::{Destination, Writes};
-use super::flat::{read_f32, start_with_values};
+use super::flat::{read_f32, read_flat};
 use super::report::Report;
 use crate::error::{Result, refuse};
 use crate::formats::npy::{self, Npy};
@@ -45,8 +45,10 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub(super) fn execute(self) -> Result<Report> {
-        let (mut run, keys) = start_with_values(&self.common, self.file.as_deref())?;
+        let pending = self.common.start_when_needed();
+        let keys = read_flat(self.file.as_deref(), &pending)?;
         let values = self.values.as_deref().map(|path| read_rows(path, keys.len())).transpose()?;
+        let mut run = pending.started()?;
         let (sorted, order) = run.timed(|backend| sort::slice(backend, &keys))?;
         let mut report = run.finish()?;
         report.put("count", keys.len());
@@ -72,7 +74,7 @@ impl Arguments {
 
 /// Values whose first axis runs over the keys.
 fn read_rows(path: &Path, keys: usize) -> Result<Npy<f32>> {
-    let mut array = read_f32(path)?;
+    let mut array = read_f32(path, |_| Ok(()))?;
     if array.shape.first() != Some(&keys) {
         if array.values.len() != keys {
             let shape = npy::describe_shape(&array.shape);

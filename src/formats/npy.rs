@@ -34,13 +34,9 @@ pub(crate) fn is_npy(bytes: &[u8]) -> bool {
     bytes.starts_with(MAGIC)
 }
 
-/// Reads a file, or `-`, as f32. A finite value too large for f32 is refused.
-pub(crate) fn read_f32(path: &Path) -> Result<Npy<f32>> {
-    read_f32_if(path, |_| Ok(()))
-}
-
-/// The same, but a long file is held only if `admit` accepts its number of values.
-pub(crate) fn read_f32_if(path: &Path, admit: impl FnOnce(usize) -> Result<()>) -> Result<Npy<f32>> {
+/// Reads a file, or `-`, as f32. A finite value too large for f32 is refused, and a long file is held only if
+/// `admit` accepts its number of values.
+pub(crate) fn read_f32(path: &Path, admit: impl FnOnce(usize) -> Result<()>) -> Result<Npy<f32>> {
     super::load(path, MAX_BYTES, |preview| admit(shape(preview.start)?.iter().product()), parse_f32)
 }
 
