@@ -1,7 +1,7 @@
 //! Bringing a GPU to its full clock before it is timed.
 //!
-//! A GPU slows down while the host compiles a kernel or checks a result, and short work does not speed it up again. On an
-//! H200 that makes a factor of five.
+//! A GPU slows down while the host compiles a kernel or checks a result, and short work does not speed it
+//! up again. On an H200 that makes a factor of five.
 
 use std::cell::Cell;
 use std::time::Duration;

@@ -1,6 +1,6 @@
 //! `quadpass bench`, at sizes that show that it works. No test judges a time.
 
-use crate::support::{Folder, Output};
+use crate::support::Folder;
 
 #[test]
 fn every_workload_runs_and_its_result_is_right() {
@@ -24,12 +24,9 @@ fn every_workload_runs_and_its_result_is_right() {
     }
 }
 
-/// Some kernels take another shape on a GPU. Mesa can be told to pass for one.
 #[test]
 fn the_shapes_for_a_gpu_are_right_too() {
-    let folder = Folder::new();
-    let mut command = folder.command("bench reduce,fft,cloth --smoke --kernel tuned --no-ceilings --json");
-    let report = Output::of(command.env("force_gl_renderer", "A graphics card")).expect(0).json();
+    let report = Folder::new().json_as_a_gpu("bench reduce,fft,cloth --smoke --kernel tuned --no-ceilings");
     assert!(!report["renderer"].as_str().unwrap().contains("pipe"), "{report}");
     assert!(report["results"].as_array().unwrap().iter().all(|row| row["check"]["ok"] == true), "{report}");
 }

@@ -78,6 +78,14 @@ impl Folder {
         self.run(&format!("{line} --json")).expect(0).json()
     }
 
+    /// The same with Mesa passing for a GPU, on which some kernels take another shape.
+    #[track_caller]
+    pub fn json_as_a_gpu(&self, line: &str) -> Value {
+        const NAME: &str = "A graphics card";
+        let mut command = self.command(line);
+        Output::of(command.env("force_gl_renderer", NAME).args(["--device", NAME, "--json"])).expect(0).json()
+    }
+
     /// Asserts that a command exits with `code`, and that its message has all the `words`.
     #[track_caller]
     pub fn fails(&self, line: &str, code: i32, words: &[&str]) {

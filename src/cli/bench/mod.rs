@@ -31,7 +31,8 @@ pub(super) struct Arguments {
     /// Tiny sizes, run once: this shows that the workloads work, not how fast
     #[arg(long, conflicts_with = "quick")]
     smoke: bool,
-    /// Multiply each workload's elements by this, from 0.001 to 10, to see how time and memory grow; a system's own limits still hold
+    /// Multiply each workload's elements by this, from 0.001 to 10, to see how time and memory grow; a
+    /// system's own limits still hold
     #[arg(long, value_name = "FACTOR", default_value_t = 1.0, conflicts_with = "paper")]
     #[arg(value_parser = values::within(0.001..=10.0))]
     scale: f64,

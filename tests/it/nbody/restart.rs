@@ -1,7 +1,7 @@
 //! Snapshots, checkpoints and signals, none of which may change a bit of the trajectory.
 
 use super::{assert_below, number, rows, worst_distance};
-use crate::support::{Folder, Output};
+use crate::support::Folder;
 
 const RUNS: [&str; 6] = [
     "--kernel tuned",
@@ -41,14 +41,9 @@ fn snapshots_a_longer_run_and_a_resume_all_have_the_same_bits() {
 #[test]
 fn blocks_cut_up_as_for_a_gpu_follow_the_cpu_path_and_resume_with_the_same_bits() {
     let (folder, model) = (Folder::new(), "nbody --plummer 2501 --max-step 0.0078125");
-    let as_a_gpu = |line: &str| {
-        let mut command = folder.command(line);
-        command.env("force_gl_renderer", "A graphics card").args(["--device", "A graphics card", "--json"]);
-        Output::of(&mut command).expect(0).json()
-    };
-    let unbroken = as_a_gpu(&format!("{model} --until 0.01 --out unbroken.txt --check"));
-    as_a_gpu(&format!("{model} --until 0.005 --checkpoint run"));
-    as_a_gpu("nbody --resume run --until 0.01 --out resumed.txt");
+    let unbroken = folder.json_as_a_gpu(&format!("{model} --until 0.01 --out unbroken.txt --check"));
+    folder.json_as_a_gpu(&format!("{model} --until 0.005 --checkpoint run"));
+    folder.json_as_a_gpu("nbody --resume run --until 0.01 --out resumed.txt");
     assert_eq!(folder.read("resumed.txt"), folder.read("unbroken.txt"));
 
     let plain = folder.json(&format!("{model} --until 0.01 --device llvmpipe"));
