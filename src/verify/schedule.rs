@@ -2,6 +2,7 @@
 //! is the compiling of its shaders, which takes one core.
 
 use std::collections::BTreeMap;
+use std::panic::resume_unwind;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
@@ -36,14 +37,15 @@ pub(crate) fn run(
         false => 1,
     };
     let options = gpu.options();
-    let mut outcomes = thread::scope(|scope| -> Result<_> {
+    let results: Vec<_> = thread::scope(|scope| {
         let others: Vec<_> = (1..threads).map(|_| scope.spawn(|| work(&Gpu::open(&options)?))).collect();
-        let mut outcomes = work(gpu)?;
-        for other in others {
-            outcomes.extend(other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?);
-        }
-        Ok(outcomes)
-    })?;
+        // All are joined even after an error: a driver's destructors must not overlap the process's exit.
+        let joined =
+            others.into_iter().map(|other| other.join().unwrap_or_else(|panic| resume_unwind(panic)));
+        [work(gpu)].into_iter().chain(joined).collect()
+    });
+    let mut outcomes: Vec<_> =
+        results.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
     outcomes.sort_by_key(|&(place, _)| place);
     Ok(outcomes.into_iter().map(|(_, outcome)| outcome).collect())
 }
