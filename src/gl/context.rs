@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use glow::HasContext;
 use glutin::context::{ContextApi, ContextAttributesBuilder, GlProfile, Robustness, Version};
+use parking_lot::{ReentrantMutex, ReentrantMutexGuard};
 
 use super::device::Device;
 use super::framebuffer::FramebufferCache;
@@ -38,6 +39,10 @@ thread_local! {
     static CURRENT: Cell<u64> = const { Cell::new(0) };
 }
 
+/// Held during each call to a driver whose contexts cannot work at the same time.
+static TURN: ReentrantMutex<()> = ReentrantMutex::new(());
+type Turn = Option<ReentrantMutexGuard<'static, ()>>;
+
 type ResetStatus = unsafe extern "system" fn() -> u32;
 
 /// An OpenGL 3.3 core context, set up for computing.
@@ -55,6 +60,7 @@ pub(crate) struct Context {
     memory: Cell<(usize, usize)>,
     reset_status: Option<ResetStatus>,
     lost: Cell<bool>,
+    pub(super) takes_turns: bool,
     serial: u64,
     platform: Box<dyn Platform>,
 }
@@ -62,6 +68,7 @@ pub(crate) struct Context {
 /// Proof that a context is current.
 pub(super) struct Current<'a> {
     pub(super) context: &'a Context,
+    _turn: Turn,
 }
 
 impl Context {
@@ -99,6 +106,7 @@ impl Context {
             framebuffers: RefCell::default(),
             staging: Cell::default(),
             recorded: RefCell::default(),
+            takes_turns: device.races_across_threads(),
             device,
             block_alignment,
             memory: Cell::default(),
@@ -112,17 +120,24 @@ impl Context {
         if self.lost.get() {
             return Err(Error::ContextLost);
         }
+        let turn = self.wait_for_turn();
         if CURRENT.get() != self.serial {
             CURRENT.set(0);
             self.platform.make_current().map_err(|_| self.mark_lost())?;
             CURRENT.set(self.serial);
         }
-        Ok(Current { context: self })
+        Ok(Current { context: self, _turn: turn })
+    }
+
+    fn wait_for_turn(&self) -> Turn {
+        self.takes_turns.then(|| TURN.lock())
     }
 
     /// Leaves the thread with no current context, if this one is it.
     pub(super) fn release(&self) {
         if CURRENT.get() == self.serial {
+            // This flushes.
+            let _turn = self.wait_for_turn();
             self.platform.release();
             CURRENT.set(0);
         }
@@ -183,6 +198,11 @@ impl Context {
 }
 
 impl Current<'_> {
+    /// For compiling, which is slow, and touches nothing that another context reads.
+    pub(super) fn out_of_turn(self) -> Self {
+        Self { context: self.context, _turn: None }
+    }
+
     /// Turns the driver's error flags into an error about `subject`. The flags stay set until read, so
     /// it is enough to look after each allocation and before each result leaves the GPU.
     pub(super) fn check(&self, subject: &dyn std::fmt::Display) -> Result<()> {

@@ -60,6 +60,14 @@ impl Device {
         if self.renderer.contains("softpipe") { 4080 } else { usize::MAX }
     }
 
+    /// llvmpipe 22.3 reads one context's list of textures while another thread writes it, and crashes. Mesa 26.2
+    /// does not; those between were not tried.
+    pub(super) fn races_across_threads(&self) -> bool {
+        let release =
+            self.version.split_once("Mesa ").and_then(|(_, rest)| rest.split('.').next()?.parse().ok());
+        self.renderer.contains("llvmpipe") && release.is_none_or(|release: u32| release < 26)
+    }
+
     /// Whether other threads can open it too. A window belongs to the main thread.
     pub(crate) fn opens_on_any_thread(&self) -> bool {
         self.context == EGL_DEVICE

@@ -4,6 +4,8 @@
 
 use std::ops::Range;
 
+use glow::HasContext;
+
 use super::context::Context;
 use super::recorder::call;
 use super::{Attachments, Buffer, Program, Rectangle, Texture, Uniform, Value};
@@ -85,6 +87,22 @@ impl Context {
             gl.set_uniform(uniform, &value);
         }
         Ok(())
+    }
+
+    /// Drivers finish compiling at a program's first draw. This makes one that covers nothing.
+    pub(crate) fn finish_compiling(&self, primitive: Primitive) -> Result<()> {
+        if self.takes_turns {
+            // llvmpipe takes up the state for a draw of no vertices. For one vertex, which is no triangle, it then
+            // does nothing but compile, and other threads need not wait for that.
+            let gl = self.current()?;
+            // SAFETY: current, and no vertex attribute is enabled.
+            unsafe {
+                gl.flush();
+                gl.draw_arrays(glow::TRIANGLES, 0, 0);
+                gl.out_of_turn().draw_arrays(glow::TRIANGLES, 0, 1);
+            }
+        }
+        self.draw(primitive, 0..3, Rectangle::default())
     }
 
     /// Draws `vertices`, computing only the texels inside `scissor`. The vertex shader makes each vertex

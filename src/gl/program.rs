@@ -34,7 +34,7 @@ impl Program {
         fragment: &str,
         placed: &[(&str, usize)],
     ) -> Result<Result<Self, BuildFailure>> {
-        let gl = context.current()?;
+        let gl = context.current()?.out_of_turn();
         // SAFETY: current.
         unsafe {
             let id = gl.create_program().map_err(|_| gl.made_nothing(&"a program"))?;

@@ -24,8 +24,7 @@ pub(super) fn draw(pass: &Pass<'_>, targets: &[&RawArray], rectangles: &[Rectang
     let flush = || context.flush().map(|()| queue.note_flush());
     let submit = |primitive, vertices, scissor, items: usize| -> Result<()> {
         if !pass.kernel.compiled.drawn_before.replace(true) {
-            // Drivers finish compiling at the first draw. One that covers nothing keeps that out of timings.
-            gpu.compiling(|| context.draw(primitive, 0..3, Rectangle::default()))?;
+            gpu.compiling(|| context.finish_compiling(primitive))?;
         }
         let work = (items as u64).saturating_mul(pass.cost as u64);
         if queue.has_no_room_for(work) {

@@ -188,6 +188,34 @@ fn splitting_a_pass_into_draws_changes_no_bit() {
     assert_eq!(whole.1, split.1);
 }
 
+/// Unless they take turns, llvmpipe 22 crashes in this. It seldom does with one kernel, or with one texel.
+#[test]
+fn gpus_on_two_threads_keep_apart() {
+    const ADD: &str = "#version 330 core
+        uniform sampler2D y; uniform vec4 terms[4]; out float x;
+        void main() { x = texelFetch(y, ivec2(0), 0).r + terms[int(gl_FragCoord.x) & 3].x; }";
+    const COPY: &str = "#version 330 core
+        uniform sampler2D x; out float y;
+        void main() { y = texelFetch(x, ivec2(0), 0).r; }";
+    let work = |term: f32| {
+        let [add, copy] = [ADD, COPY].map(|source| gpu().kernel(source).unwrap());
+        let [mut x, mut y] = ["x", "y"].map(|name| gpu().zeros::<f32>(name, Shape::plane(3, 3)).unwrap());
+        let terms = [[term; 4]; 4];
+        for round in 1..=20_000 {
+            add.pass().read("y", &y).set("terms", &terms[..]).write(&mut x).unwrap();
+            copy.pass().read("x", &x).write(&mut y).unwrap();
+            x.fill(term).unwrap();
+            assert_eq!(y.download().unwrap(), [round as f32 * term; 9]);
+        }
+    };
+    std::thread::scope(|scope| {
+        let other = scope.spawn(|| work(1.5));
+        work(2.5);
+        // A scope alone does not wait for the driver's destructors, which must not overlap the process's exit.
+        other.join().unwrap();
+    });
+}
+
 #[test]
 fn two_gpus_on_one_thread_keep_apart() {
     let other = Gpu::headless().unwrap();
