@@ -41,10 +41,6 @@ pub mod stream;
 
 mod solve;
 
-mod offer;
-
-pub mod systems;
-
 mod render;
 
 mod trace;
@@ -52,6 +48,8 @@ mod trace;
 mod verify;
 
 mod bench;
+
+pub mod systems;
 
 #[doc(hidden)]
 pub mod cli;

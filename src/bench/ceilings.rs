@@ -1,8 +1,8 @@
 //! The most that this driver's fragment pipeline can do, and which of those limits binds a workload.
 
 use super::{Measurement, measure, probes};
+use crate::bench::{Scale, Trial, Waker};
 use crate::error::{Error, Result};
-use crate::offer::{Scale, Trial, Waker};
 use crate::stream::{Backend, Blend, Gpu, Variant};
 
 /// One limit of the pipeline.

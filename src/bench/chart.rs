@@ -3,9 +3,9 @@
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
+use crate::bench::{Path, Workload};
 use crate::error::Result;
 use crate::formats::atomic;
-use crate::offer::{Path, Workload};
 
 /// One path of one workload.
 pub(crate) struct Bar<'a> {

@@ -1,8 +1,9 @@
 //! Timing one trial: warm up, repeat, take the median, and check the result.
 
+use crate::bench::{Scale, Trial, Waker, Work};
 use crate::error::Result;
-use crate::offer::{Comparison, Scale, Trial, Waker, Work};
 use crate::stream::{Backend, Gpu, Tally};
+use crate::verify::Comparison;
 
 const MOST_RUNS: usize = 15;
 /// Runs are repeated until they have taken this many seconds.

@@ -1,8 +1,9 @@
 //! Kernels that each strain one part of the pipeline. Their amounts are plain counts.
 
+use crate::bench::{Scale, Trial, Work};
 use crate::error::Result;
-use crate::offer::{Comparison, F32_ROUNDING, Scale, Trial, Work, sample};
 use crate::stream::{Array, Blend, Gpu, Pass, PingPong, Region, Shape, Source, Texel};
+use crate::verify::{Comparison, F32_ROUNDING, sample};
 
 const ROUNDS: usize = 64;
 /// A stride at which fragments fetch what their neighbours have just brought into the cache.

@@ -6,8 +6,8 @@ use super::common::PendingRun;
 use super::report::notice;
 use crate::error::Result;
 use crate::formats::npy::{self, Npy};
-use crate::offer::sample;
 use crate::stream::Shape;
+use crate::verify::sample;
 
 /// Reads an array, and tells the user if f32 could not hold it exactly.
 pub(super) fn read_f32(path: &Path, admit: impl FnOnce(usize) -> Result<()>) -> Result<Npy<f32>> {

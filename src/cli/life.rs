@@ -11,11 +11,11 @@ use super::report::{Report, notice};
 use super::values;
 use super::watch::{Next, Watch};
 use crate::error::{Error, Result, refuse};
-use crate::offer::Comparison;
 use crate::stream::{Backend, Variant};
 use crate::systems::life::{
     self, History, Life, MAX_CELLS, MAX_SAMPLES, MAX_SIDE, Overrides, Pattern, Topology,
 };
+use crate::verify::Comparison;
 
 const MAX_STEPS: u64 = 1_000_000_000;
 

@@ -15,8 +15,8 @@ use super::values;
 use super::watch::{Next, Watch, Watcher};
 use crate::error::{Result, refuse};
 use crate::formats::npy;
-use crate::offer::Comparison;
 use crate::systems::particles::{self, MAX_COUNT, MAX_STEPS, Scene, SceneFile, Simulation};
+use crate::verify::Comparison;
 
 /// Particle systems: sprays, cloth, colliding balls and water
 #[derive(Args)]

@@ -10,8 +10,8 @@ use super::flat::read_f32;
 use super::report::Report;
 use crate::error::{Result, refuse};
 use crate::formats::npy;
-use crate::offer::{Comparison, sample};
 use crate::stream::reduce::{self, Operation, cpu};
+use crate::verify::{Comparison, sample};
 
 /// The sum, minimum or maximum of an array, by halving it pass after pass
 #[derive(Args)]

@@ -11,7 +11,7 @@ use super::progress;
 use super::table::cell;
 use crate::error::{Error, Result};
 use crate::formats::atomic;
-use crate::offer::Comparison;
+use crate::verify::Comparison;
 
 #[derive(Default)]
 pub(super) struct Report {

@@ -10,8 +10,8 @@ use super::flat::read_flat;
 use super::report::Report;
 use crate::error::{Result, refuse};
 use crate::formats::npy;
-use crate::offer::Comparison;
 use crate::stream::scan;
+use crate::verify::Comparison;
 
 /// The prefix sums of an array: element i becomes the sum of elements 0 to i
 ///

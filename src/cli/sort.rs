@@ -10,8 +10,8 @@ use super::flat::{read_f32, read_flat};
 use super::report::Report;
 use crate::error::{Result, refuse};
 use crate::formats::npy::{self, Npy};
-use crate::offer::Comparison;
 use crate::stream::sort;
+use crate::verify::Comparison;
 
 /// Sort an array into ascending order with a bitonic network
 ///

@@ -12,9 +12,9 @@ use super::progress::Progress;
 use super::report::{Report, comparison_json, json_number};
 use super::table::table;
 use crate::error::{Error, Result, refuse};
-use crate::offer::Check;
 use crate::stream::Device;
-use crate::verify::{self, Outcome};
+use crate::systems;
+use crate::verify::{self, Check, Outcome};
 
 /// Run every kernel on this driver against the CPU path and known answers
 #[derive(Args)]
@@ -44,7 +44,7 @@ impl Arguments {
         let chosen = self.selection()?;
         let gpu = self.common.open_gpu()?;
         let progress = Progress::new("verify");
-        let outcomes = verify::run(&gpu, &chosen, |done, name| {
+        let outcomes = verify::run(&gpu, systems::checks, &chosen, |done, name| {
             progress.describe(name);
             progress.set(done as f64 / chosen.len() as f64);
         })?;
@@ -56,7 +56,7 @@ impl Arguments {
 
     /// The places of the wanted checks in the list of all.
     fn selection(&self) -> Result<Vec<usize>> {
-        let (filter, checks) = (self.filter.clone().unwrap_or_default(), verify::checks());
+        let (filter, checks) = (self.filter.clone().unwrap_or_default(), systems::checks());
         let wanted = |check: &Check| {
             filter.admits(&check.name) && self.common.variant().is_none_or(|variant| variant == check.variant)
         };

@@ -12,8 +12,8 @@ use super::values;
 use super::watch::{Slider, Watch};
 use crate::error::{Result, refuse};
 use crate::formats::snapshot::{Body, Columns, Snapshot};
-use crate::offer::picture::{Measure, Scene};
 use crate::render::Viewpoint;
+use crate::render::picture::{Measure, Scene};
 use crate::systems::nbody;
 
 /// Look at a snapshot of bodies, and slide each along its velocity to x + v t

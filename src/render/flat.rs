@@ -6,7 +6,7 @@ use super::lettering::{LETTER, STRIP};
 use super::viewpoint::{Bounds, Viewpoint};
 use super::{BACKGROUND, Canvas, Frame, palette, shader};
 use crate::error::Result;
-use crate::offer::picture::{CellView, Cells, Field, Palette, Resident};
+use crate::render::picture::{CellView, Cells, Heatmap, Palette, Resident};
 use crate::stream::reduce::{Operation, Reducer};
 use crate::stream::{Array, Gpu, Shape, Variant};
 
@@ -42,14 +42,14 @@ impl Chart {
     }
 }
 
-pub(crate) struct MeasuredField<'a> {
-    field: &'a Field<'a>,
+pub(crate) struct MeasuredHeatmap<'a> {
+    field: &'a Heatmap<'a>,
     values: Resident<'a, f32>,
     range: [f32; 2],
 }
 
-impl<'a> MeasuredField<'a> {
-    pub(super) fn new(gpu: &Gpu, field: &'a Field<'a>) -> Result<Self> {
+impl<'a> MeasuredHeatmap<'a> {
+    pub(super) fn new(gpu: &Gpu, field: &'a Heatmap<'a>) -> Result<Self> {
         let values = field.values.on(gpu, field.name)?;
         let extreme = |operation| -> Result<f32> {
             let value = Reducer::new(gpu, Variant::Classic, operation, values.shape())?.total(&values)?;

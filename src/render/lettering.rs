@@ -3,7 +3,7 @@
 use font8x8::legacy::BASIC_LEGACY;
 
 use super::{BACKGROUND, Frame, palette};
-use crate::offer::picture::Palette;
+use crate::render::picture::Palette;
 
 /// The width and height of a letter, in dots.
 pub(super) const LETTER: usize = 8;

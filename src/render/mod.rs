@@ -10,6 +10,7 @@ mod frame;
 mod lettering;
 mod movie;
 mod palette;
+pub(crate) mod picture;
 mod scene;
 mod solids;
 mod survey;
@@ -23,7 +24,7 @@ pub(crate) use movie::Movie;
 pub(crate) use viewpoint::Viewpoint;
 
 use crate::error::Result;
-use crate::offer::picture::{Cells, Picture, Resident};
+use crate::render::picture::{Cells, Picture, Resident};
 use crate::stream::{Array, Gpu, Kernel, Shape, Source, Texel};
 
 /// The longest side of a picture, in pixels.
@@ -33,7 +34,7 @@ const BACKGROUND: [f32; 3] = [8.0 / 255.0, 10.0 / 255.0, 18.0 / 255.0];
 
 /// One state, ready to be drawn.
 pub(crate) enum Subject<'a> {
-    Field(flat::MeasuredField<'a>),
+    Heatmap(flat::MeasuredHeatmap<'a>),
     Photo(Resident<'a, [f32; 4]>),
     Cells(&'a Cells<'a>),
     Scene(Box<scene::MeasuredScene<'a>>),
@@ -42,7 +43,7 @@ pub(crate) enum Subject<'a> {
 impl<'a> Subject<'a> {
     pub(crate) fn new(gpu: &Gpu, picture: &'a Picture<'a>) -> Result<Self> {
         Ok(match picture {
-            Picture::Field(field) => Self::Field(flat::MeasuredField::new(gpu, field)?),
+            Picture::Heatmap(field) => Self::Heatmap(flat::MeasuredHeatmap::new(gpu, field)?),
             Picture::Photo(photo) => Self::Photo(photo.on(gpu, "photo")?),
             Picture::Cells(cells) => Self::Cells(cells),
             Picture::Scene(scene) => Self::Scene(Box::new(scene::MeasuredScene::new(gpu, scene)?)),
@@ -51,7 +52,7 @@ impl<'a> Subject<'a> {
 
     pub(crate) fn draw(&self, canvas: &Canvas, viewpoint: &mut Viewpoint) -> Result<Frame> {
         match self {
-            Self::Field(field) => field.draw(canvas, viewpoint),
+            Self::Heatmap(field) => field.draw(canvas, viewpoint),
             Self::Photo(photo) => flat::draw_photo(photo, canvas, viewpoint),
             Self::Cells(cells) => flat::draw_cells(cells, canvas, viewpoint),
             Self::Scene(scene) => scene.draw(canvas, viewpoint),

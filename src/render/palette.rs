@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::offer::picture::Palette;
+use crate::render::picture::Palette;
 
 /// As many colours as palette.glsl takes.
 pub(super) type Stops = [[f32; 3]; 32];

@@ -8,7 +8,7 @@ use super::solids::Triangles;
 use super::survey::Survey;
 use super::{BACKGROUND, Canvas, Frame, Viewpoint, kernel, shader};
 use crate::error::Result;
-use crate::offer::picture::{Form, Measure, Resident, Scene};
+use crate::render::picture::{Form, Measure, Resident, Scene};
 use crate::stream::{Array, Blend, DepthBuffer, Gpu, Kernel, Pass, Shape, Texel};
 
 /// The way to the sun: in the world for lit scenes, and as the eye sees it for stars.

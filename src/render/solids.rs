@@ -5,7 +5,7 @@ use std::f32::consts::PI;
 use glam::{DVec3, Vec3};
 
 use super::viewpoint::Bounds;
-use crate::offer::picture::Solid;
+use crate::render::picture::Solid;
 
 /// Red, green, blue, and the strength of the check on it.
 type Tint = [f32; 4];

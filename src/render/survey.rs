@@ -7,7 +7,7 @@ use glam::DVec3;
 use super::shader;
 use super::viewpoint::Bounds;
 use crate::error::Result;
-use crate::offer::picture::{Measure, Scene};
+use crate::render::picture::{Measure, Scene};
 use crate::stream::{Array, Gpu, Shape, Texel};
 
 const SAMPLE: usize = 2048;

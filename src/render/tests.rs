@@ -5,9 +5,9 @@ use glam::{DVec2, DVec3};
 use super::lettering::brief;
 use super::survey::Survey;
 use super::*;
-use crate::offer::picture::{CellView, Field, Form, Measure, Palette, Scene, Solid, Values};
-use crate::offer::sample;
+use crate::render::picture::{CellView, Form, Heatmap, Measure, Palette, Scene, Solid, Values};
 use crate::testing::gpu;
+use crate::verify::sample;
 
 const SIZE: [usize; 2] = [240, 180];
 const CUBE: [[f32; 3]; 2] = [[-1.0; 3], [1.0; 3]];
@@ -172,7 +172,7 @@ fn an_escaper_does_not_spoil_the_frame() {
 fn a_field_has_row_0_on_top_and_the_dial_picks_the_slice() {
     let volume = || {
         let values = Values::Host(Shape::volume(2, 2, 3), (0..12).map(|value| value as f32).collect());
-        Field { range: Some([0.0, 17.0]), ..Field::new("ramp", values, Palette::Grey) }
+        Heatmap { range: Some([0.0, 17.0]), ..Heatmap::new("ramp", values, Palette::Grey) }
     };
     for slice in 0..3 {
         let frame = draw(volume(), &mut dialled(slice.into()));
@@ -185,7 +185,7 @@ fn a_field_has_row_0_on_top_and_the_dial_picks_the_slice() {
 #[test]
 fn a_field_spans_its_palette_and_a_photo_keeps_its_colours() {
     let values = Values::Host(Shape::plane(3, 1), vec![-2e20, 0.0, 3e20]);
-    let frame = draw(Field::new("huge", values, Palette::Grey), &mut Viewpoint::default());
+    let frame = draw(Heatmap::new("huge", values, Palette::Grey), &mut Viewpoint::default());
     assert_eq!([40, 120, 200].map(|x| frame.at(x, 90)[0]), [0, 102, 255]);
     let texels = vec![[1.0, 0.0, 0.2, 0.0], [0.0, 0.4, 1.0, 0.0]];
     let frame = draw(Picture::Photo(Values::Host(Shape::plane(1, 2), texels)), &mut Viewpoint::default());

@@ -2,8 +2,8 @@
 
 use super::*;
 use crate::error::{Error, Result};
-use crate::offer::sample;
 use crate::testing::gpu;
+use crate::verify::sample;
 
 const SCALE: &str = "#version 330 core
     #include \"lib/array.glsl\"

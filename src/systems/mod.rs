@@ -7,8 +7,36 @@ pub mod particles;
 pub mod potential;
 pub mod qcd;
 
-use crate::offer::System;
+#[cfg(test)]
+mod shader_tests;
+
+use crate::bench::{self, Experiment, Workload};
+use crate::verify::{self, Check};
+
+/// What `verify` and `bench` run of one system.
+pub(crate) struct System {
+    pub(crate) checks: fn() -> Vec<Check>,
+    pub(crate) workloads: fn() -> Vec<Workload>,
+    pub(crate) experiments: &'static [Experiment],
+}
 
 /// The table through which `verify` and `bench` find every system.
 pub(crate) const SYSTEMS: [System; 6] =
     [life::SYSTEM, nbody::SYSTEM, grid::SYSTEM, potential::SYSTEM, particles::SYSTEM, qcd::SYSTEM];
+
+/// The stream library's checks, then each system's.
+pub(crate) fn checks() -> Vec<Check> {
+    verify::stream::checks().into_iter().chain(SYSTEMS.iter().flat_map(|system| (system.checks)())).collect()
+}
+
+/// The stream library's workloads, then each system's.
+pub(crate) fn workloads() -> Vec<Workload> {
+    bench::stream::workloads()
+        .into_iter()
+        .chain(SYSTEMS.iter().flat_map(|system| (system.workloads)()))
+        .collect()
+}
+
+pub(crate) fn experiments() -> impl Iterator<Item = &'static Experiment> {
+    SYSTEMS.iter().flat_map(|system| system.experiments)
+}

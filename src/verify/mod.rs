@@ -1,25 +1,22 @@
 //! `verify`: every kernel of every system against the CPU path and known answers, on this driver.
 
+mod check;
+mod comparison;
 mod junit;
+pub(crate) mod sample;
 mod schedule;
-#[cfg(test)]
-mod shader_tests;
 pub(crate) mod stream;
 
 use std::time::Instant;
 
+pub(crate) use crate::stream::F32_ROUNDING;
+pub(crate) use check::Check;
+pub(crate) use comparison::Comparison;
 pub(crate) use junit::write_junit;
 pub(crate) use schedule::run;
 
 use crate::error::{Error, Result};
-use crate::offer::{Check, Comparison};
 use crate::stream::{Gpu, Variant};
-use crate::systems::SYSTEMS;
-
-/// The stream library's checks, then each system's.
-pub(crate) fn checks() -> Vec<Check> {
-    stream::checks().into_iter().chain(SYSTEMS.iter().flat_map(|system| (system.checks)())).collect()
-}
 
 /// How one check went.
 pub(crate) struct Outcome {

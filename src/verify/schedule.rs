@@ -6,20 +6,21 @@ use std::panic::resume_unwind;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
-use super::{Outcome, checks};
+use super::{Check, Outcome};
 use crate::error::Result;
 use crate::stream::Gpu;
 
 const MOST_THREADS: usize = 8;
 
-/// Runs the checks at the places `chosen` of [`checks`], and returns their outcomes in that order.
+/// Runs the checks at the places `chosen` of `checks()`, and returns their outcomes in that order.
 /// `finished` hears how many are done, and the name of the latest.
 pub(crate) fn run(
     gpu: &Gpu,
+    checks: impl Fn() -> Vec<Check> + Sync,
     chosen: &[usize],
     finished: impl Fn(usize, &str) + Sync,
 ) -> Result<Vec<Outcome>> {
-    let batches = batches(chosen);
+    let batches = batches(&checks(), chosen);
     let (next_batch, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
     let work = |gpu: &Gpu| -> Result<Vec<(usize, Outcome)>> {
         let (checks, mut outcomes) = (checks(), Vec::new());
@@ -51,8 +52,7 @@ pub(crate) fn run(
 }
 
 /// The checks of one path of one system share kernels, so one context takes them all. Long batches go first.
-fn batches(chosen: &[usize]) -> Vec<Vec<usize>> {
-    let checks = checks();
+fn batches(checks: &[Check], chosen: &[usize]) -> Vec<Vec<usize>> {
     let mut by_path: BTreeMap<_, Vec<usize>> = BTreeMap::new();
     for &place in chosen {
         by_path.entry((checks[place].system(), checks[place].variant.to_string())).or_default().push(place);

@@ -7,10 +7,8 @@ use std::process::Command;
 use crate::support::{files_under, repository};
 
 /// Each may use only those before it.
-const LAYERS: [&str; 12] = [
-    "error", "formats", "gl", "stream", "solve", "offer", "systems", "render", "trace", "verify", "bench",
-    "cli",
-];
+const LAYERS: [&str; 11] =
+    ["error", "formats", "gl", "stream", "solve", "render", "trace", "verify", "bench", "systems", "cli"];
 
 const SYSTEMS: [&str; 6] = ["life", "nbody", "grid", "potential", "particles", "qcd"];
 

@@ -1,7 +1,7 @@
 //! The product with a nine-band matrix in each of its three forms, to show which suits this driver.
 
+use crate::bench::{Path, Scale, Trial, Work, Workload};
 use crate::error::{Result, refuse};
-use crate::offer::{Path, Scale, Trial, Work, Workload};
 use crate::stream::banded::{Product, Stencil};
 use crate::stream::{Backend, Shape};
 use crate::verify::stream::banded::{DriftDiffusion, FORMS};

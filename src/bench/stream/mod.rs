@@ -8,12 +8,13 @@ mod sort;
 
 use std::fmt::Display;
 
+use crate::bench::{Trial, Work, Workload};
 use crate::error::Result;
-use crate::offer::{Comparison, Trial, Work, Workload};
 use crate::stream::Array;
 use crate::stream::Texel;
+use crate::verify::Comparison;
 
-pub(super) fn workloads() -> Vec<Workload> {
+pub(crate) fn workloads() -> Vec<Workload> {
     let parts = [
         reduce::workloads(),
         sort::workloads(),

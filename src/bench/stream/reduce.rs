@@ -1,10 +1,11 @@
 //! The sum of an array that is already on the device, readback included.
 
 use super::number_of;
+use crate::bench::{Scale, Trial, Work, Workload};
 use crate::error::Result;
-use crate::offer::{Comparison, Scale, Trial, Work, Workload, sample};
 use crate::stream::reduce::{Operation, Reducer, cpu};
 use crate::stream::{Backend, Shape, Variant};
+use crate::verify::{Comparison, sample};
 
 pub(super) fn workloads() -> Vec<Workload> {
     vec![Workload::new("reduce/sum", "GB/s", sum)]

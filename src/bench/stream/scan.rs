@@ -1,11 +1,12 @@
 //! Prefix sums and compaction, of arrays whose results have a closed form.
 
 use super::{number_of, on_device, on_host};
+use crate::bench::{Scale, Trial, Work, Workload};
 use crate::error::Result;
-use crate::offer::{Comparison, Scale, Trial, Work, Workload};
 use crate::stream::compact::{self, Compact};
 use crate::stream::scan::{self, Scan};
 use crate::stream::{Backend, Shape, Variant};
+use crate::verify::Comparison;
 
 pub(super) fn workloads() -> Vec<Workload> {
     vec![

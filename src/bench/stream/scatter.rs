@@ -1,12 +1,13 @@
 //! One job done by gather and by each of the four scatters: every value moves to the next column.
 
 use super::on_device;
+use crate::bench::{Coverage, Path, Scale, Trial, Work, Workload};
 use crate::error::{Result, refuse};
-use crate::offer::{Comparison, Coverage, Path, Scale, Trial, Work, Workload};
 use crate::stream::gather::Gather;
 use crate::stream::scatter::{Landing, Method, Scatter, Shift};
 use crate::stream::sort::Sort;
 use crate::stream::{Array, Backend, Shape, Variant};
+use crate::verify::Comparison;
 
 #[derive(Clone, Copy)]
 enum Way {

@@ -1,11 +1,12 @@
 //! Sorting random float keys that are already on the device, each with a 32-bit value.
 
 use super::{number_of, on_device, on_host};
+use crate::bench::{Scale, Trial, Work, Workload};
 use crate::error::Result;
-use crate::offer::{Comparison, Scale, Trial, Work, Workload, sample};
 use crate::stream::gather::{self, Gather};
 use crate::stream::sort::{self, Sort};
 use crate::stream::{Backend, Shape};
+use crate::verify::{Comparison, sample};
 
 pub(super) fn workloads() -> Vec<Workload> {
     vec![Workload::new("stream/sort", "Mpair/s", pairs)]

@@ -10,8 +10,8 @@ use super::destination::{Destination, Writes};
 use super::filter::Filter;
 use super::report::Report;
 use super::values;
+use crate::bench::Scale;
 use crate::error::Result;
-use crate::offer::Scale;
 
 /// Measure this driver's ceilings and every system's speed, or repeat a paper's experiment
 #[derive(Args)]

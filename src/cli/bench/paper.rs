@@ -6,11 +6,11 @@ use std::time::{Duration, Instant};
 use serde_json::{Map, Value};
 
 use super::Arguments;
-use crate::bench::experiments;
+use crate::bench::{Findings, Setup, Waker};
 use crate::cli::report::Report;
 use crate::cli::table::table;
 use crate::error::{Result, refuse};
-use crate::offer::{Findings, Laboratory, Waker};
+use crate::systems::experiments;
 
 const LONGEST_BUDGET: f64 = 1e6;
 
@@ -23,14 +23,14 @@ pub(super) fn repeat(arguments: &Arguments, name: &str) -> Result<Report> {
     let gpu = arguments.common.open_gpu()?;
     let renderer = gpu.device().renderer.clone();
     let scale = arguments.scale(gpu.device().software);
-    let laboratory = Laboratory {
+    let setup = Setup {
         waker: Rc::new(Waker::new(&gpu, scale)),
         scale,
         gpu,
         deadline: Instant::now() + Duration::from_secs_f64(budget),
         cores_and_clock: arguments.cores.zip(arguments.clock),
     };
-    let Findings { columns, rows, mut notes, cut_short, mut plot } = (experiment.run)(&laboratory)?;
+    let Findings { columns, rows, mut notes, cut_short, mut plot } = (experiment.run)(&setup)?;
     if cut_short {
         notes.push(format!("The budget of {budget} s cut a series short; --budget allows more."));
     }

@@ -5,13 +5,12 @@ use std::time::Instant;
 use serde_json::{Map, Value, json};
 
 use super::Arguments;
-use crate::bench::{self, Bar, CEILINGS, Limit, Measurement};
+use crate::bench::{self, Bar, CEILINGS, Limit, Measurement, Path, Scale, Waker, Workload};
 use crate::cli::common::BackendName;
 use crate::cli::progress::Progress;
 use crate::cli::report::{Report, comparison_json};
 use crate::cli::table::{cell, table};
 use crate::error::{Error, Result, refuse};
-use crate::offer::{Path, Scale, Waker, Workload};
 use crate::stream::{Gpu, Variant};
 
 /// The order of measuring, so that a run that is cut short has what matters most.
@@ -36,7 +35,7 @@ struct Suite<'a> {
 }
 
 pub(super) fn measure(arguments: &Arguments) -> Result<Report> {
-    let workloads = bench::workloads();
+    let workloads = crate::systems::workloads();
     let rows = selection(arguments, &workloads)?;
     let gpu = arguments.common.open_gpu()?;
     let scale = arguments.scale(gpu.device().software);

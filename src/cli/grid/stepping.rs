@@ -5,7 +5,7 @@ use crate::cli::common::Run;
 use crate::cli::progress::Progress;
 use crate::cli::watch::Next;
 use crate::error::Result;
-use crate::offer::picture::Picture;
+use crate::render::picture::Picture;
 use crate::stream::Backend;
 use crate::systems::grid::{Denoise, Field, Heat};
 

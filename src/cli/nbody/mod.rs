@@ -17,8 +17,8 @@ use super::report::{Report, notice};
 use super::watch::{Next, Watch, Watcher};
 use super::{interrupt, values};
 use crate::error::{Error, Result};
-use crate::offer::Comparison;
 use crate::systems::nbody::{Checkpoint, Simulation};
+use crate::verify::Comparison;
 
 /// A star cluster, or any few bodies, under gravity by direct summation
 #[derive(Args)]

@@ -10,8 +10,8 @@ use crate::cli::progress::Progress;
 use crate::cli::report::Report;
 use crate::cli::values;
 use crate::error::{Error, Result};
-use crate::offer::Comparison;
 use crate::systems::qcd::{Chain, Ensemble, Gauge, Lattice, MAX_BETA, MAX_OVERRELAXATIONS, compare};
+use crate::verify::Comparison;
 
 const MAX_SWEEPS: usize = 1_000_000;
 

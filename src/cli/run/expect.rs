@@ -10,7 +10,7 @@ use crate::cli::report::{Report, comparison_json};
 use crate::error::{Error, Result};
 use crate::formats::{image, npy};
 use crate::gl::Scalar;
-use crate::offer::Comparison;
+use crate::verify::Comparison;
 
 const FLOAT_TOLERANCE: f64 = 1e-5;
 /// Just over half a step of an 8-bit sample.

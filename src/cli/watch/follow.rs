@@ -4,7 +4,7 @@ use super::Studio;
 use crate::cli::interrupt;
 use crate::cli::report::notice;
 use crate::error::Result;
-use crate::offer::picture::Picture;
+use crate::render::picture::Picture;
 use crate::render::window::{Request, Status, Timeline, Viewer};
 use crate::render::{Subject, Viewpoint};
 

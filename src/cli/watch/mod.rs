@@ -26,7 +26,7 @@ use super::common::{Common, Run};
 use super::destination::{Destination, Writes};
 use super::values;
 use crate::error::{Result, refuse};
-use crate::offer::picture::Picture;
+use crate::render::picture::Picture;
 use crate::render::window::Viewer;
 use crate::render::{Canvas, Frame, MAX_SIDE, Movie, Subject, Viewpoint};
 use crate::stream::Shape;

@@ -5,8 +5,8 @@ use super::follow::Moment;
 use crate::cli::interrupt;
 use crate::cli::progress::Progress;
 use crate::error::Result;
-use crate::offer::picture::Picture;
 use crate::render::Subject;
+use crate::render::picture::Picture;
 use crate::render::window::{Request, Status, Timeline, Viewer};
 
 /// The frames in which the window plays a slider from end to end, at its usual speed.
@@ -29,7 +29,7 @@ impl Slider {
     /// Anything but a volume has only one.
     pub(super) fn through_slices(picture: &Picture<'_>) -> Self {
         let slices = match picture {
-            Picture::Field(field) => field.values.shape().extents()[2].max(1),
+            Picture::Heatmap(field) => field.values.shape().extents()[2].max(1),
             _ => 1,
         };
         let ends = [0.0, (slices - 1) as f64];

@@ -4,8 +4,8 @@ use num_complex::Complex64;
 use proptest::prelude::*;
 
 use super::*;
-use crate::offer::sample;
 use crate::testing::{gpu, seeded};
+use crate::verify::sample;
 
 fn noise(seed: u64, shape: Shape) -> Vec<[f32; 2]> {
     sample::floats(seed, 2 * shape.len(), -1.0..1.0).as_chunks().0.to_vec()

@@ -1,8 +1,8 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::offer::sample;
 use crate::testing::{gpu, seeded};
+use crate::verify::sample;
 
 #[test]
 fn ten_million_floats_sum_to_a_millionth_of_their_magnitudes() {

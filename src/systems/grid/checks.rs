@@ -6,10 +6,10 @@ use super::{
 };
 use super::{classic, compare, paths};
 use crate::error::Result;
-use crate::offer::picture::Picture;
-use crate::offer::{Check, Comparison, F32_ROUNDING, sample};
+use crate::render::picture::Picture;
 use crate::solve::{self, Goal};
 use crate::stream::{Backend, Gpu, Shape, Source, Variant};
+use crate::verify::{Check, Comparison, F32_ROUNDING, sample};
 
 /// Odd and even sides end differently in the packed layout and on every coarser grid.
 const SHAPES: [(usize, usize); 3] = [(14, 11), (9, 12), (3, 6)];
@@ -167,7 +167,7 @@ fn picture(gpu: &Gpu, variant: Variant) -> Result<Comparison> {
     let denoise = Denoise::new(&backend, &image, DenoiseSettings::default())?;
 
     let mut drawn = Vec::new();
-    if let (Picture::Field(field), Picture::Photo(photo)) = (heat.picture()?, denoise.picture()?) {
+    if let (Picture::Heatmap(field), Picture::Photo(photo)) = (heat.picture()?, denoise.picture()?) {
         drawn = field.values.on(gpu, "field")?.download()?;
         let pixels = photo.on(gpu, "photo")?.download()?;
         drawn.extend((0..3).flat_map(|colour| pixels.iter().map(move |pixel| pixel[colour])));

@@ -2,8 +2,8 @@
 
 use super::{Accuracy, Denoise, Field, Heat, HeatSettings, Medium, Poisson, Solution};
 use crate::error::Result;
-use crate::offer::Comparison;
 use crate::stream::Backend;
+use crate::verify::Comparison;
 
 /// Each of the two solutions is as near to the exact one as its tolerance promises.
 pub(crate) fn poisson(solution: &Solution, medium: &Medium, f: &Field) -> Result<Comparison> {

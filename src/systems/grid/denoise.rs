@@ -9,7 +9,7 @@ use super::heat::explicit_step;
 use super::medium::{Medium, Stencil};
 use super::paths::{self, Explicit};
 use crate::error::{Result, refuse};
-use crate::offer::picture::Picture;
+use crate::render::picture::Picture;
 use crate::stream::Backend;
 
 pub(crate) const LAMBDA_RANGE: std::ops::RangeInclusive<f64> = 1e-100..=1e100;

@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use super::field::Field;
 use crate::error::Result;
-use crate::offer::sample;
+use crate::verify::sample;
 
 /// The standard deviation of the noise in [`noisy_image`].
 const NOISE: f64 = 0.08;

@@ -6,7 +6,7 @@ use super::paths::{self, Explicit};
 use super::picture::View;
 use super::solver::{Accuracy, Convergence, Solver};
 use crate::error::{Result, refuse};
-use crate::offer::picture::Picture;
+use crate::render::picture::Picture;
 use crate::stream::Backend;
 
 /// At the limit itself the finest ripples would flip for ever instead of fading.

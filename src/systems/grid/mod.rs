@@ -51,7 +51,7 @@ pub(crate) use paths::check_fits;
 pub use poisson::{Poisson, Solution};
 pub use solver::{Accuracy, Convergence};
 
-use crate::offer::System;
+use crate::systems::System;
 
 pub(crate) const SYSTEM: System =
     System { checks: checks::checks, workloads: workloads::workloads, experiments: &[] };

@@ -2,7 +2,7 @@
 
 use super::field::{Field, tabulate};
 use crate::error::Result;
-use crate::offer::picture::{self, Palette, Picture, Values};
+use crate::render::picture::{self, Palette, Picture, Values};
 use crate::stream::{Array, Shape, Source, Texel};
 
 /// Where a state is, and in which layout.
@@ -32,7 +32,7 @@ impl<'a> View<'a> {
         let fits_f32 = largest == 0.0 || (1e-30..1e30).contains(&largest);
         let (name, one) = if fits_f32 { ("u", 1.0) } else { ("u / max |u|", largest) };
         let values = self.rescaled(0.0, one).values("float", |[value, ..]| value)?;
-        let mut field = picture::Field::new(name, values, Palette::Heat);
+        let mut field = picture::Heatmap::new(name, values, Palette::Heat);
         if about_zero {
             let reach = (largest / one) as f32;
             (field.palette, field.range) = (Palette::Temperature, Some([-reach, reach]));

@@ -6,7 +6,7 @@ use super::paths;
 use super::picture::View;
 use super::solver::{Accuracy, Convergence, Solver};
 use crate::error::Result;
-use crate::offer::picture::Picture;
+use crate::render::picture::Picture;
 use crate::stream::Backend;
 
 /// Solves −div(k grad u) = f with u = 0 on the outer nodes, for as many f as you like.

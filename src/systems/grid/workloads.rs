@@ -2,9 +2,10 @@
 
 use super::{Accuracy, Denoise, DenoiseSettings, Heat, HeatSettings, Medium, Poisson, Solution, Stencil};
 use super::{compare, examples};
+use crate::bench::{Path, Scale, Trial, Work, Workload};
 use crate::error::Result;
-use crate::offer::{Comparison, Path, Scale, Trial, Work, Workload, sample};
 use crate::stream::{Backend, Gpu, PingPong, Shape, Source, Texel, Variant};
+use crate::verify::{Comparison, sample};
 
 const TEXEL_BYTES: f64 = 16.0;
 

@@ -5,7 +5,7 @@ use glam::I64Vec2;
 use super::bitmap::Bitmap;
 use super::rect::Rect;
 use crate::error::Result;
-use crate::offer::picture::CellView;
+use crate::render::picture::CellView;
 use crate::stream::Array;
 
 /// How many cells are alive, and the smallest rectangle that holds them.

@@ -10,9 +10,9 @@ use super::packing::FRINGE;
 use super::tuned::{TunedBoard, Tuning};
 use super::{Life, Overrides, Pattern, Topology, compare};
 use crate::error::Result;
-use crate::offer::picture::CellView;
-use crate::offer::{Check, Comparison, F32_ROUNDING};
+use crate::render::picture::CellView;
 use crate::stream::{Backend, Gpu, Shape, Variant};
+use crate::verify::{Check, Comparison, F32_ROUNDING};
 
 /// Empty space comes to life, and each of the four pairs of fates that a total can have occurs.
 /// Totals of eight and nine, which have a branch of their own, differ in their fate.

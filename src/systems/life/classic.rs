@@ -16,7 +16,7 @@ use super::picture;
 use super::rect::Rect;
 use super::rule::Rule;
 use crate::error::Result;
-use crate::offer::picture::CellView;
+use crate::render::picture::CellView;
 use crate::stream::{Array, Gpu, Kernel, PingPong, Region, Shape, Source};
 
 /// The most cells: 16384², which takes 2 GiB of textures.

@@ -1,7 +1,7 @@
 //! Judging a pattern by another: for `--check`, `verify` and `bench` alike.
 
 use super::Pattern;
-use crate::offer::Comparison;
+use crate::verify::Comparison;
 
 /// The first cell that differs, if any does.
 pub(crate) fn compare(actual: &Pattern, expected: &Pattern) -> Comparison {

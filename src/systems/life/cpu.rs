@@ -11,7 +11,7 @@ use super::picture;
 use super::rect::Rect;
 use super::rule::Rule;
 use crate::error::Result;
-use crate::offer::picture::CellView;
+use crate::render::picture::CellView;
 use crate::stream::Array;
 
 /// The most cells: 32768², which takes 2 GiB.

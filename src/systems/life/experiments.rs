@@ -3,17 +3,17 @@
 use serde_json::{Value, json};
 
 use super::workloads::{THESIS_STEPS, thesis_run};
+use crate::bench::{Findings, Path, Setup};
 use crate::error::{Error, Result};
 use crate::formats::plot::{Axis, Panel, Plot, Style};
-use crate::offer::{Findings, Laboratory, Path};
 
 /// Powers of two and, as in the thesis, a size between each two.
 const SIDES: [u32; 7] = [128, 192, 256, 384, 512, 768, 1024];
 /// The one time that the text states: "a little more than half a second".
 const GEFORCE_8800_GTX: (f64, f64) = (1024.0, 0.5);
 
-pub(super) fn figure_3_1(laboratory: &Laboratory) -> Result<Findings> {
-    let sides = &SIDES[..laboratory.scale.pick(1, SIDES.len(), SIDES.len())];
+pub(super) fn figure_3_1(setup: &Setup) -> Result<Findings> {
+    let sides = &SIDES[..setup.scale.pick(1, SIDES.len(), SIDES.len())];
     let mut series = Path::ALL.map(|_| Vec::<(f64, f64)>::new());
     let (mut rows, mut cut_short) = (Vec::new(), false);
     for &side in sides {
@@ -21,17 +21,17 @@ pub(super) fn figure_3_1(laboratory: &Laboratory) -> Result<Findings> {
         for (path, points) in Path::ALL.into_iter().zip(&mut series) {
             let expected =
                 points.last().map_or(0.0, |(last, seconds)| seconds * (f64::from(side) / last).powi(2));
-            if !laboratory.has_time_for(expected) {
+            if !setup.has_time_for(expected) {
                 cut_short = true;
                 times.push(Value::Null);
                 continue;
             }
-            let backend = path.on(&laboratory.gpu);
+            let backend = path.on(&setup.gpu);
             if points.is_empty() {
                 // Drivers finish compiling at the first draw.
                 thesis_run(&backend, 8)?;
             }
-            let (population, seconds) = laboratory.time(|| thesis_run(&backend, side))?;
+            let (population, seconds) = setup.time(|| thesis_run(&backend, side))?;
             points.push((side.into(), seconds));
             times.push(seconds.into());
             populations.push(population);

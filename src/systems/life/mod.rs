@@ -56,7 +56,8 @@ pub use pattern::{Overrides, Pattern};
 pub use simulation::Life;
 pub(crate) use simulation::check_holds;
 
-use crate::offer::{Experiment, System};
+use crate::bench::Experiment;
+use crate::systems::System;
 
 pub(crate) const SYSTEM: System = System {
     checks: checks::checks,

@@ -5,7 +5,7 @@ use glam::{DVec2, I64Vec2};
 use super::board::uniform;
 use super::rect::Rect;
 use crate::error::Result;
-use crate::offer::picture::CellView;
+use crate::render::picture::CellView;
 use crate::stream::{Array, Pass};
 
 /// A view from further off than this sees nothing, and its cell's number still fits an int.

@@ -13,7 +13,7 @@ use super::rule::Rule;
 use super::tuned::{TunedBoard, Tuning};
 use super::window::{self, Capacity};
 use crate::error::{Error, Result, refuse};
-use crate::offer::picture::Cells;
+use crate::render::picture::Cells;
 use crate::stream::{Backend, Variant};
 
 /// A pattern that is being run. Its cells stay on the GPU until [`pattern`](Self::pattern) asks for them.

@@ -15,7 +15,7 @@ use super::picture;
 use super::rect::Rect;
 use super::rule::Rule;
 use crate::error::Result;
-use crate::offer::picture::CellView;
+use crate::render::picture::CellView;
 use crate::stream::{Array, Gpu, PingPong, Region, Source};
 
 /// Far outside any grid.

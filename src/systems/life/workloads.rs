@@ -8,9 +8,10 @@ use super::rect::Rect;
 use super::simulation::largest_side;
 use super::tuned::{Tuning, gates};
 use super::{Life, Overrides, Pattern, Topology};
+use crate::bench::{Path, Scale, Trial, Work, Workload};
 use crate::error::Result;
-use crate::offer::{Comparison, Path, Scale, Trial, Work, Workload};
 use crate::stream::{Backend, Variant};
+use crate::verify::Comparison;
 
 /// The length of the thesis's runs.
 pub(super) const THESIS_STEPS: u64 = 1000;

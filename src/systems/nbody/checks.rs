@@ -10,8 +10,8 @@ use super::settings::{Integrator, Precision, Settings};
 use super::simulation::Simulation;
 use crate::error::Result;
 use crate::formats::snapshot::{Body, Snapshot};
-use crate::offer::{Check, Comparison, F32_ROUNDING, sample};
 use crate::stream::{Backend, Variant};
+use crate::verify::{Check, Comparison, F32_ROUNDING, sample};
 
 type Run = fn(Engine) -> Result<Comparison>;
 

@@ -7,8 +7,8 @@ use glam::Vec4;
 
 use super::field::{Field, Force, Star, predicted_texels};
 use crate::error::Result;
-use crate::offer::F32_ROUNDING;
 use crate::stream::{Array, Gpu, Kernel, PingPong, Region, Shape, Source};
+use crate::verify::F32_ROUNDING;
 
 pub(super) struct ClassicField {
     add_one_source: Kernel,

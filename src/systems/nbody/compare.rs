@@ -13,8 +13,8 @@ use super::fixed::{Base, Phase, Stage, Stepper};
 use super::settings::Precision;
 use super::tuned::cut::most_additions;
 use crate::error::Result;
-use crate::offer::{Comparison, F32_ROUNDING};
 use crate::stream::{Backend, Variant};
+use crate::verify::{Comparison, F32_ROUNDING};
 
 /// Roundings in one term. A separation has 2, so r² has 8, and 1/r has 8 with `inversesqrt`'s own 2 ulp.
 /// The acceleration has three such factors and the jerk five, and both a few products more.

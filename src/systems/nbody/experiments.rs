@@ -8,9 +8,9 @@ use super::models::plummer;
 use super::settings::{Criterion, Integrator, Precision, Settings};
 use super::simulation::Simulation;
 use super::workloads::SOFTENING;
+use crate::bench::{Experiment, Findings, Path, Setup};
 use crate::error::{Error, Result};
 use crate::formats::plot::{Axis, Panel, Plot, Style};
-use crate::offer::{Experiment, Findings, Laboratory, Path};
 
 pub(super) const ALL: [Experiment; 3] = [
     Experiment { name: "nbody", run: time_against_size },
@@ -31,14 +31,14 @@ fn thesis_settings() -> Settings {
 }
 
 /// Steps to `until`, unless the time runs out or plainly will.
-fn arrives(simulation: &mut Simulation, until: f64, lab: &Laboratory) -> Result<bool> {
+fn arrives(simulation: &mut Simulation, until: f64, setup: &Setup) -> Result<bool> {
     let (started, from) = (Instant::now(), simulation.time());
     loop {
         let done = (simulation.time() - from) / (until - from);
         // The pace so far may include compiling, so it is trusted only to a factor of two.
         let least =
             if done > 0.05 { 0.5 * started.elapsed().as_secs_f64() * (1.0 - done) / done } else { 0.0 };
-        if !lab.has_time_for(least) {
+        if !setup.has_time_for(least) {
             return Ok(false);
         }
         if simulation.step_towards(until)? {
@@ -48,12 +48,12 @@ fn arrives(simulation: &mut Simulation, until: f64, lab: &Laboratory) -> Result<
 }
 
 /// Figure 4.1.
-fn time_against_size(lab: &Laboratory) -> Result<Findings> {
-    let powers = lab.scale.pick(3..=4, 8..=19, 8..=19);
+fn time_against_size(setup: &Setup) -> Result<Findings> {
+    let powers = setup.scale.pick(3..=4, 8..=19, 8..=19);
     let (mut rows, mut cut_short) = (Vec::new(), false);
     let mut panel = Panel::new(Axis::log("bodies"), Axis::log("seconds from t = 0.25 to 0.5"));
     for (paths_left, path) in [(3, Path::Classic), (2, Path::Cpu), (1, Path::Tuned)] {
-        let share = lab.share_among(paths_left);
+        let share = setup.share_among(paths_left);
         let mut points = Vec::new();
         for count in powers.clone().map(|power| 1_usize << power) {
             // Twice the bodies are over four times the work, and the untimed half comes first.
@@ -82,13 +82,13 @@ fn time_against_size(lab: &Laboratory) -> Result<Findings> {
     })
 }
 
-fn time_second_half(lab: &Laboratory, path: Path, count: usize) -> Result<Option<(f64, Vec<Value>)>> {
-    let mut run = Simulation::new(&path.on(&lab.gpu), &plummer(count, 1)?, &thesis_settings())?;
-    if !arrives(&mut run, 0.25, lab)? {
+fn time_second_half(setup: &Setup, path: Path, count: usize) -> Result<Option<(f64, Vec<Value>)>> {
+    let mut run = Simulation::new(&path.on(&setup.gpu), &plummer(count, 1)?, &thesis_settings())?;
+    if !arrives(&mut run, 0.25, setup)? {
         return Ok(None);
     }
     let before = (run.blocks(), run.interactions());
-    let (true, seconds) = lab.time(|| arrives(&mut run, 0.5, lab))? else { return Ok(None) };
+    let (true, seconds) = setup.time(|| arrives(&mut run, 0.5, setup))? else { return Ok(None) };
     let (blocks, interactions) = (run.blocks() - before.0, run.interactions() - before.1);
     let row = [json!(path.to_string()), json!(count), json!(seconds), json!(blocks), json!(interactions)];
     Ok(Some((seconds, row.into_iter().chain([json!(run.energy_error()?)]).collect())))
@@ -103,8 +103,8 @@ const ARITHMETICS: [(&str, Path, Precision, bool); 4] = [
 ];
 
 /// Figure 4.2.
-fn error_against_eta(lab: &Laboratory) -> Result<Findings> {
-    let (counts, halvings): (&[usize], i32) = lab.scale.pick((&[8], 1), (&[128], 8), (&[1024, 16384], 8));
+fn error_against_eta(setup: &Setup) -> Result<Findings> {
+    let (counts, halvings): (&[usize], i32) = setup.scale.pick((&[8], 1), (&[128], 8), (&[1024, 16384], 8));
     let (mut rows, mut cut_short) = (Vec::new(), false);
     let mut plot = Plot::new("Energy error at t = 0.5");
     for &count in counts {
@@ -114,8 +114,8 @@ fn error_against_eta(lab: &Laboratory) -> Result<Findings> {
             let mut errors = Vec::new();
             for ((_, path, precision, single_state), points) in ARITHMETICS.into_iter().zip(&mut series) {
                 let settings = Settings { eta, precision, single_state, ..thesis_settings() };
-                let mut run = Simulation::new(&path.on(&lab.gpu), &model, &settings)?;
-                match arrives(&mut run, 0.5, lab) {
+                let mut run = Simulation::new(&path.on(&setup.gpu), &model, &settings)?;
+                match arrives(&mut run, 0.5, setup) {
                     Ok(true) => {
                         let error = run.energy_error()?;
                         points.push((eta, error));
@@ -171,9 +171,9 @@ const RK2_CARDS: [(&str, u32, u32, f64); 5] = [
 /// The clock, in MHz, at which the efficiency is the score for each core.
 const RK2_REFERENCE_CLOCK: f64 = 500.0;
 
-fn rk2_benchmark(lab: &Laboratory) -> Result<Findings> {
+fn rk2_benchmark(setup: &Setup) -> Result<Findings> {
     const DT: f64 = 1.0 / 4096.0;
-    let shrink = lab.scale.pick(128, 1, 1);
+    let shrink = setup.scale.pick(128, 1, 1);
     let settings = Settings {
         integrator: Integrator::Rk2,
         dt: Some(DT),
@@ -184,20 +184,20 @@ fn rk2_benchmark(lab: &Laboratory) -> Result<Findings> {
     // Seconds for each interaction so far; a first few steps measure it.
     let mut pace = None;
     for (count, steps) in RK2_RUNS.map(|(count, steps)| (count / shrink as usize, steps / shrink)) {
-        let start = || Simulation::new(&Path::Tuned.on(&lab.gpu), &plummer(count, 1)?, &settings);
+        let start = || Simulation::new(&Path::Tuned.on(&setup.gpu), &plummer(count, 1)?, &settings);
         let time = |run: &mut Simulation, steps: u32| {
             let whole_run = || {
                 while !run.step_towards(f64::from(steps) * DT)? {}
                 run.snapshot()
             };
-            lab.time(whole_run).map(|(_, seconds)| seconds)
+            setup.time(whole_run).map(|(_, seconds)| seconds)
         };
         let pairs = (count * count) as f64;
         // The first of these warms up.
         let first_pace =
             || time(&mut start()?, 4).and(time(&mut start()?, 4)).map(|seconds| seconds / (4.0 * pairs));
         let known_pace = pace.map_or_else(first_pace, Ok)?;
-        if !lab.has_time_for(known_pace * pairs * f64::from(steps)) {
+        if !setup.has_time_for(known_pace * pairs * f64::from(steps)) {
             break;
         }
         let mut run = start()?;
@@ -215,7 +215,7 @@ fn rk2_benchmark(lab: &Laboratory) -> Result<Findings> {
     let cut_short = points.len() < RK2_RUNS.len();
     let score = points.iter().fold(0.0, |sum, (count, seconds)| sum + count * count / seconds);
     let efficiency =
-        lab.cores_and_clock.map(|(cores, clock)| score / f64::from(cores) * RK2_REFERENCE_CLOCK / clock);
+        setup.cores_and_clock.map(|(cores, clock)| score / f64::from(cores) * RK2_REFERENCE_CLOCK / clock);
     let mut notes = vec![
         "After Playne, Johnson and Hawick, Benchmarking GPU Devices with N-Body Simulations (2009), in single precision."
             .to_owned(),

@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use crate::error::Result;
-use crate::offer::picture::Scene;
+use crate::render::picture::Scene;
 
 /// A body in internal units, as of its own last step.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -9,7 +9,7 @@ use super::field::{Field, Force, Star};
 use super::method::{Method, State, Stop, Work};
 use super::settings::Integrator;
 use crate::error::Result;
-use crate::offer::picture::Scene;
+use crate::render::picture::Scene;
 
 /// A step that ends within this share of the time asked for ends at it: ten steps of 0.1 make 1.
 const TIME_SLACK: f64 = 4.0 * f64::EPSILON;

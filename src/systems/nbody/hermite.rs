@@ -7,7 +7,7 @@ use super::method::{Method, State, Stop, Work};
 use super::settings::Scheme;
 use super::timestep::StepRule;
 use crate::error::Result;
-use crate::offer::picture::Scene;
+use crate::render::picture::Scene;
 
 /// A step shorter than this has collapsed: two bodies are falling into each other.
 pub(super) const SHORTEST_STEP: f64 = 1.0 / (1_u64 << 40) as f64;

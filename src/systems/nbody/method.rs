@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::field::{Force, Star};
 use super::fixed::Phase;
 use crate::error::{Error, Result};
-use crate::offer::picture::Scene;
+use crate::render::picture::Scene;
 
 /// An integrator, with the bodies that it advances.
 pub(super) trait Method {

@@ -61,7 +61,7 @@ pub use models::{plummer, two_clusters};
 pub use settings::{Criterion, Integrator, Precision, Scheme, Settings};
 pub use simulation::Simulation;
 
-use crate::offer::System;
+use crate::systems::System;
 
 pub(crate) const SYSTEM: System =
     System { checks: checks::checks, workloads: workloads::workloads, experiments: &experiments::ALL };

@@ -12,9 +12,9 @@ use super::start::Plan;
 use super::units::Units;
 use crate::error::{Error, Result, refuse};
 use crate::formats::snapshot::{self, Snapshot};
-use crate::offer::Comparison;
-use crate::offer::picture::Picture;
+use crate::render::picture::Picture;
 use crate::stream::Backend;
+use crate::verify::Comparison;
 
 /// The longest run, in fixed steps or in the longest steps.
 const MAX_STEPS: f64 = (1_u64 << 32) as f64;

@@ -17,10 +17,10 @@ use self::words::Texture;
 use super::field::{Correct, Field, Force, Star};
 use super::settings::Precision;
 use crate::error::Result;
-use crate::offer::F32_ROUNDING;
-use crate::offer::picture::Scene;
+use crate::render::picture::Scene;
 use crate::stream::gather::Gather;
 use crate::stream::{Gpu, Shape};
+use crate::verify::F32_ROUNDING;
 
 /// So many stars stay in the nearest cache while they are corrected.
 const HANDFUL: usize = 64;

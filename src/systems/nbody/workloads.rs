@@ -8,9 +8,10 @@ use super::models::plummer;
 use super::settings::{Precision, Settings};
 use super::simulation::Simulation;
 use super::units::Units;
+use crate::bench::{Path, Scale, Trial, Work, Workload};
 use crate::error::Result;
-use crate::offer::{Comparison, Path, Scale, Trial, Work, Workload};
 use crate::stream::{Backend, Variant};
+use crate::verify::Comparison;
 
 /// The thesis's.
 pub(super) const SOFTENING: f64 = 1.0 / 256.0;

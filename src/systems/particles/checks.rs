@@ -8,8 +8,8 @@ use super::passes::ROUND_SIZE;
 use super::scene::{Cuboid, Scene, SceneFile};
 use super::simulation::Simulation;
 use crate::error::{Error, Result};
-use crate::offer::{Check, Comparison, sample};
 use crate::stream::{Backend, Gpu, Variant};
+use crate::verify::{Check, Comparison, sample};
 
 pub(super) fn checks() -> Vec<Check> {
     let on_both_paths = [

@@ -10,8 +10,8 @@ use super::rounding;
 use super::scene::{Coupling, Particle, Scene, Statue};
 use super::simulation::{Path, Simulation};
 use crate::error::Result;
-use crate::offer::Comparison;
 use crate::stream::Variant;
+use crate::verify::Comparison;
 
 /// OpenGL may move a corner by a sixteenth of a texel along each axis.
 const SNAP: f64 = 0.09;

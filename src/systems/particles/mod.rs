@@ -47,7 +47,7 @@ pub use simulation::Simulation;
 pub(crate) use states::check_extension;
 pub use states::{parse_state, read_state, write_state};
 
-use crate::offer::System;
+use crate::systems::System;
 
 pub(crate) const SYSTEM: System =
     System { checks: checks::checks, workloads: workloads::workloads, experiments: &[] };

@@ -6,7 +6,7 @@ use super::passes::{vec3, vec4};
 use super::scene::{Boundaries, Coupling, Cuboid};
 use super::simulation::{Path, Simulation};
 use crate::error::Result;
-use crate::offer::picture::{self, Form, Measure, Palette, Picture, Solid};
+use crate::render::picture::{self, Form, Measure, Palette, Picture, Solid};
 
 impl Simulation {
     pub(crate) fn picture(&self) -> Result<Picture<'_>> {

@@ -7,7 +7,7 @@ use glam::{DVec3, DVec4};
 
 use super::cpu::{self, Cells, Smoothing, Term, Water};
 use super::scene::{Cloth, Collisions, Coupling, Fluid, Particle, Scene};
-use crate::offer::F32_ROUNDING;
+use crate::verify::F32_ROUNDING;
 
 /// The roundings in one term of a sum, counting a square root or a division as two.
 const OPERATIONS: f64 = 16.0;

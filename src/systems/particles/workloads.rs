@@ -8,10 +8,11 @@ use super::cpu;
 use super::passes::BATCH;
 use super::scene::{Coupling, MAX_COUNT, Particle, Scene, SceneFile, Statue};
 use super::simulation::Simulation;
+use crate::bench::{Coverage, Scale, Trial, Work, Workload};
 use crate::error::Result;
-use crate::offer::{Coverage, Scale, Trial, Work, Workload, sample};
 use crate::stream::sort::Sort;
 use crate::stream::{Backend, Shape, Variant};
+use crate::verify::sample;
 
 pub(super) fn workloads() -> Vec<Workload> {
     vec![

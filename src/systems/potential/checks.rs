@@ -5,8 +5,8 @@ use super::masses::{BODIES_PER_BATCH, Masses};
 use super::{Density, Grid, Method, Model, cpu};
 use crate::error::Result;
 use crate::formats::snapshot::Body;
-use crate::offer::{Check, Comparison, F32_ROUNDING, sample};
 use crate::stream::{Backend, Gpu, Shape, Variant};
+use crate::verify::{Check, Comparison, F32_ROUNDING, sample};
 
 pub(super) fn checks() -> Vec<Check> {
     let by_fft = |name, run: fn(&Gpu, Variant, Method) -> Result<Comparison>| {

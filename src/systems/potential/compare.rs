@@ -11,7 +11,7 @@ use super::density::Content;
 use super::grid::{cell_of, index_of};
 use super::masses::BODIES_PER_BATCH;
 use super::{Density, Grid};
-use crate::offer::{Comparison, F32_ROUNDING, sample};
+use crate::verify::{Comparison, F32_ROUNDING, sample};
 
 /// What every method promises, as a share of the largest Σ |ρ| / r. Where ρ has one sign, that is max |φ|.
 pub(super) const ACCURACY: f64 = 1e-5;

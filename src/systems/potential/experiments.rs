@@ -4,9 +4,9 @@ use serde_json::json;
 
 use super::workloads::JUDGED_PAIRS;
 use super::{Density, Method, Model};
+use crate::bench::{Experiment, Findings, Path, Setup};
 use crate::error::{Error, Result};
 use crate::formats::plot::{Axis, Panel, Plot, Style};
-use crate::offer::{Experiment, Findings, Laboratory, Path};
 
 pub(super) const ALL: [Experiment; 1] = [Experiment { name: "potential", run }];
 
@@ -50,20 +50,20 @@ impl Row {
     }
 }
 
-fn run(laboratory: &Laboratory) -> Result<Findings> {
+fn run(setup: &Setup) -> Result<Findings> {
     let sizes: &[usize] =
-        laboratory.scale.pick(&[5, 7], &[21, 31, 41, 61, 81, 121], &[21, 41, 61, 81, 121, 161, 201]);
+        setup.scale.pick(&[5, 7], &[21, 31, 41, 61, 81, 121], &[21, 41, 61, 81, 121, 161, 201]);
     let empty_rows = |&size| MODELS.map(|(model, _)| Row { model, size, seconds: [None; 4] });
     let mut rows: Vec<Row> = sizes.iter().flat_map(empty_rows).collect();
     for (done, way) in FASTEST_FIRST.into_iter().enumerate() {
-        let (share, mut last) = (laboratory.share_among(WAYS.len() - done), None);
+        let (share, mut last) = (setup.share_among(WAYS.len() - done), None);
         for row in &mut rows {
             // The sources stay the same as the grid grows, so every time grows with the cells.
             let cells = (row.size as f64).powi(3);
             if !share.has_time_for(last.map_or(0.0, |seconds_a_cell| seconds_a_cell * cells)) {
                 break;
             }
-            let seconds = measure(laboratory, &Density::model(row.model, row.size, 1.0)?, way)?;
+            let seconds = measure(setup, &Density::model(row.model, row.size, 1.0)?, way)?;
             (row.seconds[way], last) = (Some(seconds), Some(seconds / cells));
         }
     }
@@ -89,12 +89,12 @@ fn run(laboratory: &Laboratory) -> Result<Findings> {
     })
 }
 
-fn measure(laboratory: &Laboratory, density: &Density, way: usize) -> Result<f64> {
+fn measure(setup: &Setup, density: &Density, way: usize) -> Result<f64> {
     let (name, path, method) = WAYS[way];
-    let run = || laboratory.time(|| density.potential(&path.on(&laboratory.gpu), method));
+    let run = || setup.time(|| density.potential(&path.on(&setup.gpu), method));
     let (mut potential, mut seconds) = run()?;
     // A short run may be mostly the driver's doing: llvmpipe compiles again for textures of a new kind.
-    if path != Path::Cpu && seconds < 1.0 && !laboratory.scale.is_smoke() {
+    if path != Path::Cpu && seconds < 1.0 && !setup.scale.is_smoke() {
         (potential, seconds) = run()?;
     }
     match density.judge_within(JUDGED_PAIRS, &potential) {

@@ -53,7 +53,7 @@ pub use method::Method;
 pub use model::Model;
 pub(crate) use profile::Profile;
 
-use crate::offer::System;
+use crate::systems::System;
 
 pub(crate) const SYSTEM: System =
     System { checks: checks::checks, workloads: workloads::workloads, experiments: &experiments::ALL };

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::Grid;
 use crate::error::Result;
 use crate::formats::image;
-use crate::offer::picture::{Field, Palette, Picture, Values};
+use crate::render::picture::{Heatmap, Palette, Picture, Values};
 
 impl Grid {
     pub(crate) fn picture(&self) -> Picture<'static> {
@@ -15,7 +15,7 @@ impl Grid {
             largest => ("potential / largest", largest),
         };
         let values = self.values().iter().map(|value| (value / unit) as f32).collect();
-        Field::new(name, Values::Host(self.shape(), values), Palette::Viridis).into()
+        Heatmap::new(name, Values::Host(self.shape(), values), Palette::Viridis).into()
     }
 
     /// Writes the middle z slice in grey, a pixel for each cell, from its least value in black to its greatest.

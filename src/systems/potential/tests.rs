@@ -4,9 +4,9 @@ use super::grid::{cell_of, index_of};
 use super::masses::Masses;
 use super::*;
 use crate::formats::snapshot::Body;
-use crate::offer::sample;
 use crate::stream::{Backend, Shape, Variant};
 use crate::testing::{gpu, seeded};
+use crate::verify::sample;
 
 /// Every path with every method that it has.
 fn ways() -> [(Backend, Method); 5] {

@@ -5,10 +5,11 @@ use super::grid::cube;
 use super::masses::Masses;
 use super::tuned::{CELLS_PER_RUN, CELLS_PER_TEXEL, INSTRUCTIONS_PER_RUN, ROOTS_PER_RUN};
 use super::{Density, Grid, Method, Model};
+use crate::bench::{Path, Scale, Trial, Work, Workload};
 use crate::error::Result;
-use crate::offer::{Comparison, Path, Scale, Trial, Work, Workload, sample};
 use crate::stream::fft::{self, ComplexArray, Fft};
 use crate::stream::{Backend, Shape, Variant};
+use crate::verify::{Comparison, sample};
 
 /// The judge's sample, in pairs: a twentieth of a second.
 pub(super) const JUDGED_PAIRS: usize = 1 << 24;

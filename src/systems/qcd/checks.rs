@@ -11,8 +11,8 @@ use super::textures::{GlFields, Layout};
 use super::tuned::Tuned;
 use super::{compare, cpu, free, samples};
 use crate::error::Result;
-use crate::offer::{Check, Comparison, F32_ROUNDING};
 use crate::stream::{Backend, Gpu, Variant};
+use crate::verify::{Check, Comparison, F32_ROUNDING};
 
 /// In the first, a step ahead and a step behind differ even for cells of two sites. In the second, no two
 /// axes could be swapped unseen, and a cell is its own neighbour. No texture's side is a power of two, here

@@ -11,8 +11,8 @@ use super::lattice::{Parity, TIME};
 use super::pion::{Pion, Quarks};
 use super::su3::{Colour, NO_COLOUR};
 use crate::error::Result;
-use crate::offer::{Comparison, F32_ROUNDING};
 use crate::stream::Backend;
+use crate::verify::{Comparison, F32_ROUNDING};
 
 /// What the GL paths promise for a mean over a whole configuration.
 const MEAN_ERROR: f64 = 1e-6;

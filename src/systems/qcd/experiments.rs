@@ -8,9 +8,9 @@ use super::dirac::Fermion;
 use super::lattice::Lattice;
 use super::samples;
 use super::workloads::{Task, trial};
+use crate::bench::{Findings, Path, Setup, Trial};
 use crate::error::{Error, Result};
 use crate::formats::plot::{Axis, Panel, Plot, Style};
-use crate::offer::{Findings, Laboratory, Path, Trial};
 
 /// Those of the authors' figure.
 const LATTICES: [[usize; 4]; 5] =
@@ -33,16 +33,16 @@ struct Point {
     iteration: f64,
 }
 
-pub(super) fn speed_against_volume(laboratory: &Laboratory) -> Result<Findings> {
-    let lattices: &[[usize; 4]] = if laboratory.scale.is_smoke() { &[[4; 4]] } else { &LATTICES };
+pub(super) fn speed_against_volume(setup: &Setup) -> Result<Findings> {
+    let lattices: &[[usize; 4]] = if setup.scale.is_smoke() { &[[4; 4]] } else { &LATTICES };
     let (mut points, mut seconds_a_site, mut cut_short) = (Vec::new(), 0.0, false);
     for &dims in lattices {
         let lattice = Lattice::new(dims)?;
-        if !points.is_empty() && !laboratory.has_time_for(seconds_a_site * lattice.volume() as f64) {
+        if !points.is_empty() && !setup.has_time_for(seconds_a_site * lattice.volume() as f64) {
             cut_short = true;
             break;
         }
-        let (found, seconds) = laboratory.time(|| points_at(laboratory, lattice))?;
+        let (found, seconds) = setup.time(|| points_at(setup, lattice))?;
         points.extend(found);
         seconds_a_site = seconds / lattice.volume() as f64;
     }
@@ -59,13 +59,12 @@ pub(super) fn speed_against_volume(laboratory: &Laboratory) -> Result<Findings> 
     })
 }
 
-fn points_at(laboratory: &Laboratory, lattice: Lattice) -> Result<Vec<Point>> {
+fn points_at(setup: &Setup, lattice: Lattice) -> Result<Vec<Point>> {
     let (gauge, mut points) = (Rc::new(samples::gauge(lattice, 1)?), Vec::new());
     for fermion in Fermion::BOTH {
         for path in Path::ALL {
-            let backend = path.on(&laboratory.gpu);
-            let rate =
-                |task| rate(laboratory, trial(&backend, laboratory.scale, gauge.clone(), fermion, task)?);
+            let backend = path.on(&setup.gpu);
+            let rate = |task| rate(setup, trial(&backend, setup.scale, gauge.clone(), fermion, task)?);
             points.push(Point {
                 lattice,
                 fermion,
@@ -79,9 +78,9 @@ fn points_at(laboratory: &Laboratory, lattice: Lattice) -> Result<Vec<Point>> {
 }
 
 /// The rate of a run after one to warm up.
-fn rate(laboratory: &Laboratory, mut trial: Trial) -> Result<f64> {
+fn rate(setup: &Setup, mut trial: Trial) -> Result<f64> {
     trial.run()?;
-    let (work, seconds) = laboratory.time(|| trial.run())?;
+    let (work, seconds) = setup.time(|| trial.run())?;
     match trial.check()? {
         check if check.ok() => Ok(work.amount / seconds),
         check => Err(Error::Numerics(format!("on a {} lattice, {check}", trial.size))),

@@ -62,7 +62,8 @@ pub(crate) use pion::{KAPPAS, MASSES, MAX_ITERATIONS, pion_with_progress};
 pub use pion::{Pion, Quarks, pion};
 pub use solver::Precision;
 
-use crate::offer::{Experiment, System};
+use crate::bench::Experiment;
+use crate::systems::System;
 
 pub(crate) const SYSTEM: System = System {
     checks: checks::checks,

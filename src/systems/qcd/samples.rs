@@ -8,7 +8,7 @@ use super::gauge::Gauge;
 use super::lattice::Lattice;
 use super::su3::{Colour, Matrix};
 use crate::error::Result;
-use crate::offer::sample;
+use crate::verify::sample;
 
 /// Real and imaginary parts are uniform between −1 and 1, and exact in f32.
 fn colours(seed: u64) -> impl Iterator<Item = Colour> {

@@ -15,10 +15,11 @@ use super::normal::{Inverter, Normal};
 use super::su3::{Colour, NO_COLOUR, dot, norm2};
 use super::tuned::Tuned;
 use super::{compare, samples};
+use crate::bench::{self, Scale, Trial, Work, Workload};
 use crate::error::Result;
-use crate::offer::{self, Comparison, Scale, Trial, Work, Workload};
 use crate::solve::{Goal, conjugate_gradients};
 use crate::stream::{Backend, Variant};
+use crate::verify::Comparison;
 
 const TEXEL_BYTES: f64 = 16.0;
 
@@ -48,7 +49,7 @@ pub(super) fn workloads() -> Vec<Workload> {
         }
     }
     workloads
-        .push(Workload::new("qcd/sweep", "Mlink/s", sweep).only(&[offer::Path::Tuned, offer::Path::Cpu]));
+        .push(Workload::new("qcd/sweep", "Mlink/s", sweep).only(&[bench::Path::Tuned, bench::Path::Cpu]));
     workloads
 }
 

@@ -1,9 +1,9 @@
 //! Checks of the three products with a band matrix.
 
 use crate::error::Result;
-use crate::offer::{Check, Comparison, F32_ROUNDING, sample};
 use crate::stream::banded::{self, BandMatrix, Product, Stencil};
 use crate::stream::{Array, Gpu, Shape, Source, Variant};
+use crate::verify::{Check, Comparison, F32_ROUNDING, sample};
 
 const DRIFT: [f32; 2] = [0.25, -0.125];
 

@@ -1,9 +1,9 @@
 //! Checks of the FFT.
 
 use crate::error::Result;
-use crate::offer::{Check, Comparison, sample};
 use crate::stream::fft::{self, Fft};
 use crate::stream::{Gpu, Shape, Variant};
+use crate::verify::{Check, Comparison, sample};
 
 pub(super) fn checks() -> Vec<Check> {
     let check =

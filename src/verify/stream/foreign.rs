@@ -1,8 +1,8 @@
 //! Checks of what `run` adds to a user's kernel.
 
 use crate::error::Result;
-use crate::offer::{Check, Comparison};
 use crate::stream::{Gpu, LOOP_BUDGET, Shape, Source, Variant, foreign};
+use crate::verify::{Check, Comparison};
 
 pub(super) fn checks() -> Vec<Check> {
     vec![

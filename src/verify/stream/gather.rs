@@ -1,10 +1,10 @@
 //! Checks of gather and compaction.
 
 use crate::error::Result;
-use crate::offer::{Check, Comparison, sample};
 use crate::stream::compact::{self, Compact};
 use crate::stream::gather::{self, Gather};
 use crate::stream::{Gpu, Shape, Variant};
+use crate::verify::{Check, Comparison, sample};
 
 const SHAPES: [Shape; 3] = [Shape::line(1027), Shape::plane(37, 11), Shape::volume(5, 3, 7)];
 

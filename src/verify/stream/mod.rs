@@ -12,9 +12,9 @@ mod scan;
 mod scatter;
 mod sort;
 
-use crate::offer::Check;
+use crate::verify::Check;
 
-pub(super) fn checks() -> Vec<Check> {
+pub(crate) fn checks() -> Vec<Check> {
     let parts = [
         passes::checks(),
         reduce::checks(),

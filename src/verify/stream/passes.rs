@@ -1,8 +1,8 @@
 //! Checks of what every kernel relies on: transfers, addressing, regions, blocks and exact sums.
 
 use crate::error::Result;
-use crate::offer::{Check, Comparison, sample};
 use crate::stream::{Array, Gpu, LOOP_BUDGET, Region, Shape, Source, Variant};
+use crate::verify::{Check, Comparison, sample};
 
 pub(super) fn checks() -> Vec<Check> {
     vec![

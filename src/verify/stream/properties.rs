@@ -4,10 +4,10 @@ use proptest::prelude::*;
 
 use super::{banded, gather, scan, scatter, sort};
 use crate::error::Result;
-use crate::offer::Comparison;
 use crate::stream::scatter::Method;
 use crate::stream::{Shape, Variant};
 use crate::testing::{gpu, seeded};
+use crate::verify::Comparison;
 
 /// Empty, thin and odd shapes, and lengths on either side of a power of two.
 fn shapes() -> impl Strategy<Value = Shape> {

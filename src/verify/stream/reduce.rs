@@ -1,9 +1,9 @@
 //! Checks of the reductions.
 
 use crate::error::Result;
-use crate::offer::{Check, Comparison, sample};
 use crate::stream::reduce::{self, Operation, Reducer, cpu};
 use crate::stream::{Backend, Gpu, Shape, Variant};
+use crate::verify::{Check, Comparison, sample};
 
 /// Odd sides at every level, a lone row, a lone column, and a last row that is not full.
 const SHAPES: [Shape; 5] =

@@ -3,9 +3,9 @@
 use std::num::Wrapping;
 
 use crate::error::Result;
-use crate::offer::{Check, Comparison, sample};
 use crate::stream::scan::{self, Scan};
 use crate::stream::{Backend, Gpu, Shape, Variant};
+use crate::verify::{Check, Comparison, sample};
 
 pub(super) fn checks() -> Vec<Check> {
     let shapes = [Shape::line(1025), Shape::plane(37, 11)];

@@ -1,9 +1,9 @@
 //! Checks of the four scatters. The values are small whole numbers, which add exactly in any order.
 
 use crate::error::Result;
-use crate::offer::{Check, Comparison, sample};
 use crate::stream::scatter::{self, Landing, Method, Scatter, Shift};
 use crate::stream::{Gpu, Shape, Variant};
+use crate::verify::{Check, Comparison, sample};
 
 const SHAPES: [Shape; 3] = [Shape::line(201), Shape::plane(13, 15), Shape::volume(5, 3, 7)];
 const LANDINGS: [Landing; 2] = [Landing::Replace, Landing::Add];

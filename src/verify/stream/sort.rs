@@ -1,9 +1,9 @@
 //! Checks of the sort, which must be exact and stable.
 
 use crate::error::Result;
-use crate::offer::{Check, Comparison, sample};
 use crate::stream::sort::{self, Key, Sort, SortPairs};
 use crate::stream::{Gpu, Shape, Variant};
+use crate::verify::{Check, Comparison, sample};
 
 pub(super) fn checks() -> Vec<Check> {
     // Few shapes, since llvmpipe compiles a kernel again for each kind. The property tests try many.

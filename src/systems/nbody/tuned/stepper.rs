@@ -12,7 +12,7 @@ use super::sum::{ForceSum, Quantities};
 use super::words::{self, Texture, split, split_vector};
 use super::{TunedField, self_test};
 use crate::error::Result;
-use crate::offer::picture::Scene;
+use crate::render::picture::Scene;
 use crate::stream::{Gpu, Kernel, Region};
 
 /// Fewer bodies than this are not worth handing to another thread.

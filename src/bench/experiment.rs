@@ -13,11 +13,11 @@ use crate::stream::Gpu;
 pub(crate) struct Experiment {
     /// What `bench --paper` calls it.
     pub(crate) name: &'static str,
-    pub(crate) run: fn(&Laboratory) -> Result<Findings>,
+    pub(crate) run: fn(&Setup) -> Result<Findings>,
 }
 
 /// What an experiment has to work with.
-pub(crate) struct Laboratory {
+pub(crate) struct Setup {
     pub(crate) gpu: Gpu,
     pub(crate) waker: Rc<Waker>,
     pub(crate) scale: Scale,
@@ -26,13 +26,13 @@ pub(crate) struct Laboratory {
     pub(crate) cores_and_clock: Option<(u32, f64)>,
 }
 
-impl Laboratory {
+impl Setup {
     /// Whether a measurement expected to take `seconds` fits the time budget.
     pub(crate) fn has_time_for(&self, seconds: f64) -> bool {
         seconds < self.deadline.saturating_duration_since(Instant::now()).as_secs_f64()
     }
 
-    /// The same laboratory for the first of several `series`, with an equal share of the time that is left.
+    /// The same setup for the first of several `series`, with an equal share of the time that is left.
     pub(crate) fn share_among(&self, series: usize) -> Self {
         let (now, gpu, waker) = (Instant::now(), self.gpu.clone(), Rc::clone(&self.waker));
         Self {

@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use super::Comparison;
 use crate::error::Result;
 use crate::stream::{Backend, Gpu, Variant};
+use crate::verify::Comparison;
 
 /// One of the three paths, before a GPU is chosen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

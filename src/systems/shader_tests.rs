@@ -10,9 +10,10 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
-use super::{Outcome, checks};
+use super::checks;
 use crate::error::{Error, Result};
 use crate::stream::{Gpu, GpuOptions, Observer, PassRecord, Source, embedded_shaders};
+use crate::verify::Outcome;
 
 /// What the checks draw.
 #[derive(Default)]

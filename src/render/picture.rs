@@ -7,7 +7,7 @@ use crate::stream::{Array, Gpu, Shape, Texel};
 
 /// A state, described for drawing. A field, cells and a scene convert with `into()`.
 pub(crate) enum Picture<'a> {
-    Field(Field<'a>),
+    Heatmap(Heatmap<'a>),
     /// A plane of red, green and blue from 0 to 1, with row 0 on top.
     Photo(Values<'a, [f32; 4]>),
     Cells(Cells<'a>),
@@ -86,7 +86,7 @@ pub(crate) enum Palette {
 }
 
 /// A number at each node of a plane, with row 0 on top; or of a volume, which is seen a z slice at a time.
-pub(crate) struct Field<'a> {
+pub(crate) struct Heatmap<'a> {
     /// What the legend calls it.
     pub(crate) name: &'a str,
     pub(crate) values: Values<'a, f32>,
@@ -95,7 +95,7 @@ pub(crate) struct Field<'a> {
     pub(crate) range: Option<[f32; 2]>,
 }
 
-impl<'a> Field<'a> {
+impl<'a> Heatmap<'a> {
     pub(crate) fn new(name: &'a str, values: impl Into<Values<'a, f32>>, palette: Palette) -> Self {
         Self { name, values: values.into(), palette, range: None }
     }
@@ -209,4 +209,4 @@ macro_rules! pictures {
     )*};
 }
 
-pictures!(Field, Cells, Scene);
+pictures!(Heatmap, Cells, Scene);
