@@ -4,6 +4,7 @@ mod bench;
 mod common;
 mod destination;
 mod filter;
+mod flags;
 mod flat;
 mod grid;
 mod info;
@@ -120,6 +121,7 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
         .and_then(|matches| Ok((Command::from_arg_matches(&matches)?, matches)))
         .unwrap_or_else(|error| exit_with_usage(&error, as_json));
     let flags = innermost(&matches);
+    flags::set_arguments(words.iter().map(ToString::to_string).collect());
     interrupt::install(as_json);
 
     let awaits_typing = io::stdin().is_terminal() && words.iter().any(|word| word == "-");

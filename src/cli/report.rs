@@ -7,6 +7,7 @@ use std::path::Path;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
+use super::flags::with_flags;
 use super::progress;
 use super::table::cell;
 use crate::error::{Error, Result};
@@ -74,13 +75,15 @@ impl Report {
     /// Prints the report, and then its failure.
     pub(super) fn deliver(mut self, as_json: bool) -> Result<()> {
         let printed = self.print(as_json);
-        self.failure.map_or(printed, Err).inspect_err(|error| _ = writeln!(io::stderr(), "error: {error}"))
+        self.failure
+            .map_or(printed, Err)
+            .inspect_err(|error| _ = writeln!(io::stderr(), "error: {}", with_flags(&error.to_string())))
     }
 
     /// The part that goes to standard output.
     pub(super) fn print(&mut self, as_json: bool) -> Result<()> {
         if let Some(failure) = &self.failure {
-            self.fields.insert("error".to_owned(), failure.to_string().into());
+            self.fields.insert("error".to_owned(), with_flags(&failure.to_string()).into());
         }
         let text = match self.text.take() {
             _ if as_json => format!("{}\n", json!(self.fields)),
@@ -132,5 +135,5 @@ pub(super) fn comparison_json(comparison: &Comparison) -> Value {
 /// Tells the user something on standard error, where it cannot spoil a result.
 pub(super) fn notice(message: impl Display) {
     let _erased = progress::erase();
-    let _ = writeln!(io::stderr(), "note: {message}");
+    let _ = writeln!(io::stderr(), "note: {}", with_flags(&message.to_string()));
 }

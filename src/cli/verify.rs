@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use super::common::{BackendName, Common};
 use super::destination::{Destination, Writes};
 use super::filter::Filter;
+use super::flags::with_flags;
 use super::progress::Progress;
 use super::report::{Report, comparison_json, json_number};
 use super::table::table;
@@ -44,10 +45,15 @@ impl Arguments {
         let chosen = self.selection()?;
         let gpu = self.common.open_gpu()?;
         let progress = Progress::new("verify");
-        let outcomes = verify::run(&gpu, systems::checks, &chosen, |done, name| {
+        let mut outcomes = verify::run(&gpu, systems::checks, &chosen, |done, name| {
             progress.describe(name);
             progress.set(done as f64 / chosen.len() as f64);
         })?;
+        for outcome in &mut outcomes {
+            if let Err(Error::Input(message) | Error::Numerics(message)) = &mut outcome.result {
+                *message = with_flags(message);
+            }
+        }
         if let Some(path) = &self.junit {
             verify::write_junit(path, gpu.device(), &outcomes)?;
         }

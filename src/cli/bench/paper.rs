@@ -7,6 +7,7 @@ use serde_json::{Map, Value};
 
 use super::Arguments;
 use crate::bench::{Findings, Setup, Waker};
+use crate::cli::flags::with_flags;
 use crate::cli::report::Report;
 use crate::cli::table::table;
 use crate::error::{Result, refuse};
@@ -31,6 +32,7 @@ pub(super) fn repeat(arguments: &Arguments, name: &str) -> Result<Report> {
         cores_and_clock: arguments.cores.zip(arguments.clock),
     };
     let Findings { columns, rows, mut notes, cut_short, mut plot } = (experiment.run)(&setup)?;
+    notes = notes.iter().map(|note| with_flags(note)).collect();
     if cut_short {
         notes.push(format!("The budget of {budget} s cut a series short; --budget allows more."));
     }

@@ -7,6 +7,7 @@ use serde_json::{Map, Value, json};
 use super::Arguments;
 use crate::bench::{self, Bar, CEILINGS, Limit, Measurement, Path, Scale, Waker, Workload};
 use crate::cli::common::BackendName;
+use crate::cli::flags::with_flags;
 use crate::cli::progress::Progress;
 use crate::cli::report::{Report, comparison_json};
 use crate::cli::table::{cell, table};
@@ -137,7 +138,7 @@ impl Suite<'_> {
         }
         entry["total_seconds"] = start.elapsed().as_secs_f64().into();
         if let Some(error) = failure {
-            entry["error"] = error.to_string().into();
+            entry["error"] = with_flags(&error.to_string()).into();
             self.failures.push((row.label(), error));
         }
         row.entry = Some(entry);

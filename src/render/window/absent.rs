@@ -8,7 +8,7 @@ pub(crate) enum Viewer {}
 
 impl Viewer {
     pub(crate) fn check() -> Result<()> {
-        refuse!("this build has no window (it lacks the `window` feature); --image FILE.png needs none")
+        refuse!("this build has no window (it lacks the `window` feature); an image file needs none")
     }
 
     pub(crate) fn open(_: &Canvas, _: Viewpoint, _: &Status) -> Result<Self> {

@@ -158,7 +158,6 @@ impl Viewer {
 
 fn no_window(cause: String) -> Error {
     Error::NoDriver(format!(
-        "no window can be opened: {cause}. --image FILE.png and --movie FILE.gif draw the same picture \
-         with no display"
+        "no window can be opened: {cause}. Image and movie files show the same picture with no display"
     ))
 }

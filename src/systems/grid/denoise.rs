@@ -67,7 +67,8 @@ impl Denoise {
         }
         // k is at most 1, whatever the image.
         let stable = Medium::uniform(settings.stencil).matrix(3, 3, 0.0, 1.0)?.largest_stable_step();
-        let dt = explicit_step(settings.dt, stable, "and more steps")?;
+        let remedy = "use a `DenoiseSettings::dt` of that or less, and more steps";
+        let dt = explicit_step(settings.dt, stable, remedy)?;
         let range = Field::range_of_all(channels);
         let lambda = settings.lambda.unwrap_or_else(|| estimate_lambda(channels, range));
         if !LAMBDA_RANGE.contains(&lambda) {

@@ -75,7 +75,10 @@ impl Heat {
         let h2 = Field::spacing_of(columns).powi(2);
         let stable = h2 * medium.matrix(columns, rows, 0.0, 1.0)?.largest_stable_step();
         let dt = match settings.scheme {
-            Scheme::Explicit => explicit_step(settings.dt, stable, "or the implicit scheme")?,
+            Scheme::Explicit => {
+                let remedy = "use a `HeatSettings::dt` of that or less, or the implicit scheme";
+                explicit_step(settings.dt, stable, remedy)?
+            }
             Scheme::Implicit => {
                 checked_step(settings.dt.unwrap_or(IMPLICIT_STRIDE * SHARE_OF_STABLE_STEP * stable))?
             }
@@ -199,9 +202,7 @@ pub(super) fn explicit_step(asked: Option<f64>, stable: f64, remedy: &str) -> Re
     let dt = checked_step(asked.unwrap_or(SHARE_OF_STABLE_STEP * stable))?;
     // The limit worked out another way may differ in its last bits.
     if dt > stable * (1.0 + 1e-12) {
-        refuse!(
-            "an explicit step of {dt:e} is unstable; the largest stable step is {stable:e}: use a --dt of that or less, {remedy}"
-        );
+        refuse!("an explicit step of {dt:e} is unstable; the largest stable step is {stable:e}: {remedy}");
     }
     Ok(dt)
 }

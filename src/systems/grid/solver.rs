@@ -58,9 +58,9 @@ impl Convergence {
     pub(crate) fn complaint(&self) -> Option<String> {
         let remedy = match self.stop {
             Stop::Converged => return None,
-            Stop::IterationLimit => "raise --max-iterations, or use the tuned kernel",
+            Stop::IterationLimit => "raise `Accuracy::max_iterations`, or use the tuned kernel",
             Stop::Stagnated | Stop::Breakdown => {
-                "raise --tolerance; only the CPU path works in f64 throughout"
+                "raise `Accuracy::tolerance`; only the CPU path works in f64 throughout"
             }
         };
         Some(format!(

@@ -59,7 +59,7 @@ impl Grid {
         };
         let size = size.unwrap_or(stated_size);
         if topology == Some(Topology::Torus) && size == I64Vec2::ZERO {
-            refuse!("a torus needs a size, and the pattern states none; give one with --size");
+            refuse!("a torus needs a size, and the pattern states none; give one with `Overrides::size`");
         }
         match topology.map_or(stated_topology, Ok) {
             Ok(topology) => Self::new(topology, size),
@@ -94,7 +94,7 @@ impl Grid {
         let needed = (-2 * pattern.start).max(2 * pattern.end - 1).max(self.size);
         refuse!(
             "the pattern is {pattern}, with its top left at ({x}, {y}), and does not fit on the {whole} {}, \
-             whose top left is ({}, {}); it needs --size {}x{} or more",
+             whose top left is ({}, {}); it needs `Overrides::size` {}x{} or more",
             self.topology.name(),
             whole.start.x,
             whole.start.y,
@@ -196,7 +196,7 @@ mod tests {
     fn the_size_that_a_refusal_suggests_is_just_enough() {
         let pattern = Rect::new(I64Vec2::new(-7, 2), I64Vec2::new(3, 4));
         let holds = |x, y| Grid::new(Topology::Plane, I64Vec2::new(x, y)).unwrap().check_holds(pattern);
-        assert!(holds(4, 4).unwrap_err().to_string().contains("--size 14x11"));
+        assert!(holds(4, 4).unwrap_err().to_string().contains("`Overrides::size` 14x11"));
         assert!(holds(14, 11).is_ok() && holds(13, 11).is_err() && holds(14, 10).is_err());
     }
 }

@@ -42,7 +42,7 @@ impl Overrides {
         if rule.fills_the_void() && !grid.bounded().all() {
             refuse!(
                 "{rule} is a B0 rule, which would fill an unbounded grid in one step; give it a bounded \
-                 one with --size"
+                 one with `Overrides::size`"
             );
         }
         Ok((rule, grid))

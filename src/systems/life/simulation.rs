@@ -183,7 +183,7 @@ pub(crate) fn check_holds(backend: &Backend, grid: Rect, max_cells: u64) -> Resu
         return Ok(());
     }
     let remedy = match backend {
-        _ if grid.area() > max_cells => "raise --max-cells",
+        _ if grid.area() > max_cells => "raise the `max_cells` of `Life::within`",
         Backend::Gl(_, Variant::Tuned) => "use a smaller size",
         _ => "the tuned GL path holds more",
     };

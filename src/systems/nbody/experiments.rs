@@ -220,7 +220,7 @@ fn rk2_benchmark(setup: &Setup) -> Result<Findings> {
         "After Playne, Johnson and Hawick, Benchmarking GPU Devices with N-Body Simulations (2009), in single precision."
             .to_owned(),
         format!("Score, the sum of N²/t over {} of its 6 sizes: {score:.4e}, with t in seconds for the whole run.", points.len()),
-        efficiency.map_or("Give --cores and --clock for the efficiency.".to_owned(), |value| {
+        efficiency.map_or("Give `Setup::cores_and_clock` for the efficiency.".to_owned(), |value| {
             format!("Efficiency, the score times 500 over cores and MHz: {value:.4e}.")
         }),
         "The paper does not state its unit of time, so its scores cannot be compared with this one:".to_owned(),

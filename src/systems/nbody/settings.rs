@@ -109,18 +109,22 @@ const MIN_ETA: f64 = 1e-6;
 
 impl Settings {
     pub(super) fn validate(&self) -> Result<()> {
-        let positive = [("--gravity", Some(self.gravity)), ("--dt", self.dt), ("--max-step", self.max_step)];
-        for (flag, value) in positive.into_iter().chain([("--max-energy-error", Some(self.max_energy_error))])
-        {
+        let positive = [
+            ("`Settings::gravity`", Some(self.gravity)),
+            ("`Settings::dt`", self.dt),
+            ("`Settings::max_step`", self.max_step),
+            ("`Settings::max_energy_error`", Some(self.max_energy_error)),
+        ];
+        for (name, value) in positive {
             if let Some(value) = value.filter(|value| !(value.is_finite() && *value > 0.0)) {
-                refuse!("{flag} is {value:?}; it must be a finite number above zero");
+                refuse!("{name} is {value:?}; it must be a finite number above zero");
             }
         }
         if !(self.softening.is_finite() && self.softening >= 0.0) {
-            refuse!("--softening is {:?}; it must be a finite length, or zero", self.softening);
+            refuse!("`Settings::softening` is {:?}; it must be a finite length, or zero", self.softening);
         }
         if !(MIN_ETA..=1.0).contains(&self.eta) {
-            refuse!("--eta is {:?}; it must lie between {MIN_ETA:e} and 1", self.eta);
+            refuse!("`Settings::eta` is {:?}; it must lie between {MIN_ETA:e} and 1", self.eta);
         }
         Ok(())
     }

@@ -171,7 +171,8 @@ impl Simulation {
         if !measured.is_finite() {
             let (time, pair) = (self.run.time, self.tightest_pair()?);
             return Err(Error::Numerics(format!(
-                "the energy at t = {time} is not a finite number{pair}; give --softening, or use other units"
+                "the energy at t = {time} is not a finite number{pair}; give `Settings::softening`, or use \
+                 other units"
             )));
         }
         Ok(*self.moment.diagnostics.insert(measured))
@@ -297,19 +298,20 @@ impl Simulation {
 /// Refuses an end time that is before `now`, or too many of the longest `step` after `start`.
 fn check_goal(until: f64, [start, now]: [f64; 2], step: f64) -> Result<()> {
     if !until.is_finite() {
-        refuse!("--until is {until}; it must be a finite time");
+        refuse!("`Simulation::advance_to`'s goal is {until}; it must be a finite time");
     }
     if until < now {
         refuse!(
-            "--until is the absolute end time, and {until:?} is before the start at t = {now:?}; give a later \
-             time or an earlier --start, or reverse the velocities to go backwards"
+            "`Simulation::advance_to`'s goal is the absolute end time, and {until:?} is before the start at \
+             t = {now:?}; give a later time or an earlier `Snapshot::time`, or reverse the velocities to go \
+             backwards"
         );
     }
     let steps = (until - start) / step;
     if steps > MAX_STEPS {
         refuse!(
-            "--until {until:?} is {steps:.1e} steps of {step:.1e} away, and the limit is {MAX_STEPS:.1e}; check \
-             the units, --gravity and --start"
+            "`Simulation::advance_to`'s goal {until:?} is {steps:.1e} steps of {step:.1e} away, and the \
+             limit is {MAX_STEPS:.1e}; check the units, `Settings::gravity` and `Snapshot::time`"
         );
     }
     Ok(())

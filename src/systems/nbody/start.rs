@@ -30,14 +30,15 @@ pub(super) struct Plan {
 
 impl Plan {
     pub(super) fn new(backend: &Backend, settings: &Settings, units: Units) -> Result<Self> {
-        let (flag, given, default) = match (settings.integrator, settings.dt) {
-            (Integrator::Hermite, None) => ("--max-step", settings.max_step, DEFAULT_LONGEST_STEP),
-            _ => ("--dt", settings.dt, DEFAULT_FIXED_STEP),
+        let (name, given, default) = match (settings.integrator, settings.dt) {
+            (Integrator::Hermite, None) => ("`Settings::max_step`", settings.max_step, DEFAULT_LONGEST_STEP),
+            _ => ("`Settings::dt`", settings.dt, DEFAULT_FIXED_STEP),
         };
         let step = given.map_or(default, |step| step / units.time);
         if !(1.0 / STEP_RANGE..=STEP_RANGE).contains(&step) {
             refuse!(
-                "{flag} is {:.1e} times the system's own time scale of {:.1e}; keep it within a factor of {STEP_RANGE:.0e}",
+                "{name} is {:.1e} times the system's own time scale of {:.1e}; keep it within a factor of \
+                 {STEP_RANGE:.0e}",
                 step,
                 units.time
             );
@@ -57,7 +58,8 @@ impl Plan {
         let collision = |[a, b]: [usize; 2], place: &str| {
             let (a, b) = (a + 1, b + 1);
             Error::Numerics(format!(
-                "bodies {a} and {b} are {place} at t = {time}, so their force is infinite; move one, or give --softening"
+                "bodies {a} and {b} are {place} at t = {time}, so their force is infinite; move one, or \
+                 give `Settings::softening`"
             ))
         };
         if (self.engine.softening as f32).powi(2) == 0.0

@@ -68,7 +68,7 @@ impl Units {
         }
         refuse!(
             "the system's size is {:.0e} and its time scale {:.0e}, but both must lie within 1e±70; check \
-             --gravity and --softening, or use other units",
+             `Settings::gravity` and `Settings::softening`, or use other units",
             self.length,
             self.time
         )

@@ -28,7 +28,7 @@ impl Grid {
         if nodes.element_product() > MAX_NODES as f64 {
             refuse!(
                 "footprints in this container would need a grid of {:.1e} nodes, and the limit is \
-                 {MAX_NODES}; use --kernel tuned, fewer particles or a smaller container",
+                 {MAX_NODES}; use `Variant::Tuned`, fewer particles or a smaller container",
                 nodes.element_product()
             );
         }

@@ -70,7 +70,7 @@ pub(crate) fn check_fits(gpu: &Gpu, lattice: Lattice) -> Result<()> {
     if gpu.texture_size(texels).is_err() {
         refuse!(
             "the {texels} texels of a {lattice} lattice do not fit this device, whose largest texture is \
-             {side}x{side}; give smaller --dims"
+             {side}x{side}; give a smaller `Lattice`"
         );
     }
     Ok(())

@@ -20,10 +20,10 @@ impl Simulation {
             return Ok(());
         }
         let (time, pair) = (self.run.time, self.tightest_pair()?);
-        let step = if self.plan.is_adaptive() { "--eta" } else { "--dt" };
+        let step = if self.plan.is_adaptive() { "`Settings::eta`" } else { "`Settings::dt`" };
         Err(Error::Numerics(format!(
             "the energy error |dE/E| is {error:.1e} at t = {time}, past the limit of {limit:e}{pair}; use a \
-             smaller {step}, give --softening, or raise --max-energy-error"
+             smaller {step}, give `Settings::softening`, or raise `Settings::max_energy_error`"
         )))
     }
 
@@ -42,7 +42,7 @@ impl Simulation {
         if mean_step < STALLED_STEP * self.run.settings.eta {
             let (time, step, pair) = (self.run.time, mean_step * self.run.units.time, self.tightest_pair()?);
             return Err(Error::Numerics(format!(
-                "the run has stalled at t = {time}, in steps of {step:.1e}{pair}; give --softening"
+                "the run has stalled at t = {time}, in steps of {step:.1e}{pair}; give `Settings::softening`"
             )));
         }
         self.check_energy()
@@ -68,7 +68,8 @@ impl Simulation {
         let pair = stars.get(body).and_then(|_| encounter::with_partner(&stars, body));
         let [a, b] = pair.unwrap_or([body; 2]).map(|index| index + 1);
         Error::Numerics(format!(
-            "bodies {a} and {b} collide just after t = {}: {cause}; give --softening to let them pass",
+            "bodies {a} and {b} collide just after t = {}: {cause}; give `Settings::softening` to let \
+             them pass",
             self.run.time
         ))
     }

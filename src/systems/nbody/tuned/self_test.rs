@@ -58,7 +58,7 @@ fn judge(gpu: &Gpu, found: DVec3) -> Result<()> {
     };
     Err(Error::Numerics(format!(
         "double-single precision failed its self-test on {}: the compiled shaders lose {lost}; run with \
-         --precision single",
+         `Precision::Single`",
         gpu.device().renderer
     )))
 }

@@ -60,7 +60,7 @@ impl SceneFile {
             refuse!("a scene may have at most {} KiB", MAX_BYTES >> 10);
         }
         if formats::npy::is_npy(bytes) {
-            refuse!("this is a NumPy array, not a scene; give a saved state with --state");
+            refuse!("this is a NumPy array, not a scene; give a saved state with `SceneFile::scene_from`");
         }
         let text = decode(bytes)?.into_owned();
         let located = |error: toml::de::Error| {

@@ -88,7 +88,8 @@ fn start(
         Start::Emitters
     } else {
         refuse!(
-            "nothing places the particles; add an [[emitter]], a [[block]] or a [cloth], or give --state"
+            "nothing places the particles; add an [[emitter]], a [[block]] or a [cloth], or give a state \
+             to `SceneFile::scene_from`"
         );
     };
     match &document.count {
