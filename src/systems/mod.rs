@@ -9,6 +9,9 @@ pub mod qcd;
 
 #[cfg(test)]
 mod shader_tests;
+mod stepping;
+
+pub use stepping::Stepping;
 
 use crate::bench::{self, Experiment, Workload};
 use crate::verify::{self, Check};

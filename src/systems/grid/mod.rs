@@ -35,6 +35,7 @@ mod paths;
 mod picture;
 mod poisson;
 mod solver;
+mod stepping;
 #[cfg(test)]
 mod tests;
 mod tuned;

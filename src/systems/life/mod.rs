@@ -41,6 +41,7 @@ mod rect;
 mod rule;
 mod simulation;
 mod soup;
+mod stepping;
 #[cfg(test)]
 mod tests;
 mod tuned;

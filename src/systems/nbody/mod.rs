@@ -48,6 +48,7 @@ mod models;
 mod settings;
 mod simulation;
 mod start;
+mod stepping;
 #[cfg(test)]
 mod tests;
 mod timestep;

@@ -36,6 +36,7 @@ mod rounding;
 mod scene;
 mod simulation;
 mod states;
+mod stepping;
 #[cfg(test)]
 mod tests;
 mod tuned;
