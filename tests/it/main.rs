@@ -14,6 +14,7 @@ mod particles;
 mod potential;
 mod qcd;
 mod reduce;
+mod released;
 mod run;
 mod scan;
 mod sort;
