@@ -86,7 +86,7 @@ impl Common {
             Some(BackendName::Cpu) => Backend::Cpu,
             _ => Backend::Gl(self.open_gpu()?, variant),
         };
-        Ok(Run { backend, variant, time: Duration::ZERO, passes: 0 })
+        Ok(Run { backend, checks: self.check, variant, time: Duration::ZERO, passes: 0 })
     }
 
     /// For a command that must ask the device how large an input may be, before it has read all of that.
@@ -118,6 +118,8 @@ impl PendingRun<'_> {
 /// A command's computation: where it runs, and the account of its time.
 pub(super) struct Run {
     pub(super) backend: Backend,
+    /// Whether `--check` was given.
+    pub(super) checks: bool,
     variant: Variant,
     time: Duration,
     passes: u64,
@@ -136,8 +138,8 @@ impl Run {
         result
     }
 
-    /// Ends the run with a report that has the keys common to all computing commands.
-    pub(super) fn finish(self) -> Result<Report> {
+    /// A report with the keys common to all computing commands, for when the last timed part is over.
+    pub(super) fn finish(&self) -> Result<Report> {
         let mut report = Report::default();
         let renderer = self.backend.gpu().map_or("CPU", |gpu| &gpu.device().renderer);
         report.put("backend", if self.backend.gpu().is_some() { "gl" } else { "cpu" });

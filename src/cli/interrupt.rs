@@ -57,7 +57,7 @@ fn respond(as_json: bool) {
     low_level::exit(EXIT_CODE.into())
 }
 
-/// From now on the first signal only makes [`requested`] true. A second one still ends the process.
+/// From now on the first signal only makes [`deferred`] true. A second one still ends the process.
 pub(super) fn defer() {
     DEFERRED.store(true, SeqCst);
 }
@@ -65,11 +65,12 @@ pub(super) fn defer() {
 /// The state is saved, so a signal ends the process at once again. Returns whether one came meanwhile.
 pub(super) fn end_deferral() -> bool {
     DEFERRED.store(false, SeqCst);
-    requested()
+    REQUESTED.load(SeqCst)
 }
 
-pub(super) fn requested() -> bool {
-    REQUESTED.load(SeqCst)
+/// Whether a signal has come, and has been left to the command.
+pub(super) fn deferred() -> bool {
+    DEFERRED.load(SeqCst) && REQUESTED.load(SeqCst)
 }
 
 /// Lets the command print its report. It never returns if a signal has printed one, and is ending the process.

@@ -6,12 +6,12 @@ use clap::{ArgGroup, Args, ValueEnum};
 
 use super::common::{Common, Run};
 use super::destination::{Destination, Writes};
-use super::progress::Progress;
 use super::report::{Report, notice};
+use super::simulate::{Job, Plan, Schedule, advance_twin, simulate};
 use super::values;
-use super::watch::{Next, Watch};
+use super::watch::Watch;
 use crate::error::{Error, Result, refuse};
-use crate::stream::{Backend, Variant};
+use crate::stream::Backend;
 use crate::systems::life::{
     self, History, Life, MAX_CELLS, MAX_SAMPLES, MAX_SIDE, Overrides, Pattern, Topology,
 };
@@ -83,14 +83,6 @@ enum TopologyName {
     Unbounded,
 }
 
-/// A run as far as it came.
-struct Outcome {
-    life: Life,
-    history: History,
-    /// Why it came no further, if the pattern outgrew the largest grid.
-    outgrown: Option<Error>,
-}
-
 impl Arguments {
     pub(super) fn execute(self) -> Result<Report> {
         if self.keeps_history() && self.steps / self.every > MAX_SAMPLES {
@@ -100,39 +92,12 @@ impl Arguments {
             );
         }
         let (mut run, start) = self.prepare()?;
-        let Outcome { mut life, mut history, outgrown } = self.simulate(&mut run, &start)?;
-        let census = run.timed(|_| life.census())?;
-        let cells_wanted = self.out.is_some() || self.common.check;
-        let end = cells_wanted.then(|| run.timed(|_| life.pattern())).transpose()?;
-        let generation = life.generation();
-        if let Some(touched) = life.touched_border() {
-            notice(format!(
-                "the pattern touched the border in generation {touched}; cells beyond it stay dead"
-            ));
-        }
-        drop(life);
-
-        if let Some((path, end)) = self.out.as_ref().zip(end.as_ref()) {
-            end.write(path)?;
-        }
-        history.record(generation, census.population);
-        self.write_history(&history, &start)?;
-
-        let extent = start.grid.extent(census.bounds);
-        let mut report = run.finish()?;
-        report.put("rule", start.rule()).put("width", extent.width()).put("height", extent.height());
-        report.put("generation", generation).put("population", census.population);
-        if let Some(end) = end.filter(|_| self.common.check) {
-            report.check(&judge(&start, &end, census.population)?);
-        }
-        if let Some(error) = outgrown {
-            notice(match &self.out {
-                Some(path) => format!("generation {generation} is kept in {}", path.display()),
-                None => "give --out to keep the last generation that fits".to_owned(),
-            });
-            report.fail(error);
-        }
-        Ok(report)
+        let watcher = self.watch.start(&self.common, &run)?;
+        let life = run.timed(|backend| Life::within(backend, &start, self.max_cells))?;
+        let first = start.generation();
+        let outputs = self.keeps_history().then_some(Schedule { origin: first, every: self.every as f64 });
+        let plan = Plan { clock: "generation", outputs, ..Plan::new("life", first + self.steps) };
+        simulate(LifeJob { flags: &self, start, history: History::default() }, life, &plan, run, watcher)
     }
 
     /// Opens the backend and makes the first state. Its cells are laid out only once they are known to fit.
@@ -177,72 +142,68 @@ impl Arguments {
             topology,
         }
     }
+}
 
-    fn simulate(&self, run: &mut Run, start: &Pattern) -> Result<Outcome> {
-        let first = start.generation();
-        let mut follower =
-            self.watch.start(&self.common, run)?.follow("generation", first, first + self.steps);
-        let begin = |run: &mut Run| run.timed(|backend| Life::within(backend, start, self.max_cells));
-        let (mut life, mut history) = (begin(run)?, History::default());
-        let progress = Progress::new("life");
-        loop {
-            let now = life.generation();
-            let mut until = match follower.frame(now, || Ok(life.picture()?.into()))? {
-                Next::Continue(until) => until.min(now + stride(&run.backend, &life)),
-                Next::Reset => {
-                    (life, history) = (begin(run)?, History::default());
-                    continue;
-                }
-                Next::Stop => return Ok(Outcome { life, history, outgrown: None }),
-            };
-            if self.keeps_history() {
-                let since_count = (now - first) % self.every;
-                if since_count == 0 {
-                    history.record(now, run.timed(|_| life.population())?);
-                }
-                until = until.min(now - since_count + self.every);
-            }
-            match run.timed(|_| life.advance(until - now)) {
-                Err(error @ Error::Numerics(_)) => {
-                    follower.stop(life.generation(), || Ok(life.picture()?.into()))?;
-                    return Ok(Outcome { life, history, outgrown: Some(error) });
-                }
-                other => other?,
-            }
-            progress.set((until - first) as f64 / self.steps as f64);
-        }
-    }
+struct LifeJob<'a> {
+    flags: &'a Arguments,
+    start: Pattern,
+    history: History,
+}
 
-    fn write_history(&self, history: &History, start: &Pattern) -> Result<()> {
-        if let Some(path) = &self.population {
-            history.write_csv(path)?;
-        }
-        if let Some(path) = &self.plot {
-            history.write_svg(path, &format!("Population under {}", start.rule()))?;
-        }
+impl Job<Life> for LifeJob<'_> {
+    /// A pattern that outgrows the largest grid is kept at the last generation that fits.
+    const SURVIVES_FAILURE: bool = true;
+
+    fn write_output(&mut self, life: &mut Life, run: &mut Run, _: u64) -> Result<()> {
+        self.history.record(life.generation(), run.timed(|_| life.population())?);
         Ok(())
     }
-}
 
-/// Generations between two moves of the progress bar: a second or two of a software driver's work, and
-/// a whole number of passes on every path.
-fn stride(backend: &Backend, life: &Life) -> u64 {
-    let cells: u64 = if matches!(backend, Backend::Gl(_, Variant::Tuned)) { 1 << 34 } else { 1 << 26 };
-    (cells / life.window().area()).clamp(1, 10_000).next_multiple_of(12)
-}
-
-/// Runs the CPU path from `start` to the generation of `end`, and compares the cells and their count.
-fn judge(start: &Pattern, end: &Pattern, population: u64) -> Result<Comparison> {
-    let progress = Progress::new("checking");
-    let mut life = Life::new(&Backend::Cpu, start)?;
-    let (steps, mut done) = (end.generation() - start.generation(), 0);
-    while done < steps {
-        let stride = stride(&Backend::Cpu, &life).min(steps - done);
-        life.advance(stride)?;
-        done += stride;
-        progress.set(done as f64 / steps as f64);
+    fn restart(&mut self, _: &mut Life, backend: &Backend) -> Result<Life> {
+        self.history = History::default();
+        Life::within(backend, &self.start, self.flags.max_cells)
     }
-    let expected = life.pattern()?;
-    let count = Comparison::scalar("the population", population as f64, expected.population() as f64, 0.0);
-    Ok(life::compare(end, &expected).or_worse(count))
+
+    fn finish(&mut self, life: &mut Life, run: &mut Run) -> Result<Report> {
+        let (flags, rule, generation) = (self.flags, self.start.rule(), life.generation());
+        let census = run.timed(|_| life.census())?;
+        if let Some(touched) = life.touched_border() {
+            notice(format!(
+                "the pattern touched the border in generation {touched}; cells beyond it stay dead"
+            ));
+        }
+        if let Some(path) = &flags.out {
+            run.timed(|_| life.pattern())?.write(path)?;
+        }
+        self.history.record(generation, census.population);
+        if let Some(path) = &flags.population {
+            self.history.write_csv(path)?;
+        }
+        if let Some(path) = &flags.plot {
+            self.history.write_svg(path, &format!("Population under {rule}"))?;
+        }
+        if generation < self.start.generation() + flags.steps {
+            notice(match &flags.out {
+                Some(path) => format!("generation {generation} is kept in {}", path.display()),
+                None => format!("give --out to keep generation {generation}"),
+            });
+        }
+
+        let (extent, mut report) = (self.start.grid.extent(census.bounds), run.finish()?);
+        report.put("rule", rule).put("width", extent.width()).put("height", extent.height());
+        report.put("generation", generation).put("population", census.population);
+        Ok(report)
+    }
+
+    /// Runs the CPU path from the start, and compares the cells and their count.
+    fn check_end(self, mut life: Life, _: &Backend) -> Result<Comparison> {
+        let (end, population) = (life.pattern()?, life.population()?);
+        drop(life);
+        let mut twin = Life::new(&Backend::Cpu, &self.start)?;
+        advance_twin(&mut twin, end.generation())?;
+        let expected = twin.pattern()?;
+        let count =
+            Comparison::scalar("the population", population as f64, expected.population() as f64, 0.0);
+        Ok(life::compare(&end, &expected).or_worse(count))
+    }
 }

@@ -1,20 +1,19 @@
 //! `quadpass particles`.
 
-use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use clap::builder::PossibleValuesParser;
 
 use super::common::{Common, Run};
 use super::destination::{self, Destination, Writes};
-use super::pace::Pace;
-use super::progress::Progress;
 use super::report::Report;
+use super::simulate::{Job, Plan, Schedule, simulate};
 use super::values;
-use super::watch::{Next, Watch, Watcher};
+use super::watch::Watch;
 use crate::error::{Result, refuse};
 use crate::formats::npy;
+use crate::stream::Backend;
 use crate::systems::particles::{self, MAX_COUNT, MAX_STEPS, Scene, SceneFile, Simulation};
 use crate::verify::Comparison;
 
@@ -73,11 +72,6 @@ pub(super) struct Arguments {
     common: Common,
 }
 
-/// How often the run is asked whether it has blown up.
-const INSPECT_EVERY: Duration = Duration::from_millis(500);
-/// The fewest steps in a burst. It doubles from here, and so soon holds only whole tuned passes.
-const LEAST_BURST: usize = 8;
-
 impl Arguments {
     pub(super) fn execute(self) -> Result<Report> {
         let file = self.scene_file()?;
@@ -97,67 +91,10 @@ impl Arguments {
 
         let mut run = self.common.start()?;
         let watcher = self.watch.start(&self.common, &run)?;
-        let mut simulation = run.timed(|backend| Simulation::new(backend, scene))?;
-        let mut checks: Vec<Comparison> = Vec::new();
-        if self.common.check {
-            checks.extend(simulation.compare_maps()?.into_iter().chain([simulation.compare()?]));
-        }
-        self.simulate(&mut run, watcher, &mut simulation, steps)?;
-        let (state, contacts, fluid) =
-            run.timed(|_| Ok((simulation.state()?, simulation.contacts()?, simulation.fluid_state()?)))?;
-        if let Some(path) = &self.out {
-            particles::write_state(path, &state, fluid.as_deref())?;
-        }
-        if let (Some(path), Some(fluid)) = (&self.pressure, &fluid) {
-            npy::write(path, &[fluid.len(), 2], fluid.as_flattened().iter().copied())?;
-        }
-
-        let (scene, mut report) = (simulation.scene(), run.finish()?);
-        report.put("particles", scene.count()).put("steps", simulation.steps_done() - first_step);
-        report.put("dt", scene.dt()).put("time", simulation.steps_done() as f64 * scene.dt());
-        report.put("bounds", bounds(&state)).put("radius", scene.radius());
-        if let Some(contacts) = contacts {
-            report.put("contacts", contacts);
-        }
-        if self.common.check {
-            report.check(&checks.into_iter().fold(simulation.compare()?, Comparison::or_worse));
-        }
-        Ok(report)
-    }
-
-    /// Takes the steps, pausing for pictures, snapshots and the progress bar.
-    fn simulate(
-        &self,
-        run: &mut Run,
-        watcher: Watcher,
-        simulation: &mut Simulation,
-        steps: usize,
-    ) -> Result<()> {
-        let (first, progress) = (simulation.steps_done(), Progress::new("particles"));
-        let mut follower = watcher.follow("step", first as u64, (first + steps) as u64);
-        let (mut pace, mut inspected) = (Pace::new(LEAST_BURST), Instant::now());
-        loop {
-            let done = simulation.steps_done();
-            if let Some(path) = self.snapshot_path(done) {
-                particles::write_state(&path, &simulation.state()?, simulation.fluid_state()?.as_deref())?;
-            }
-            let until = match follower.frame(done as u64, || simulation.picture())? {
-                Next::Continue(until) => until as usize,
-                Next::Reset => {
-                    *simulation =
-                        run.timed(|backend| Simulation::new(backend, simulation.scene().clone()))?;
-                    continue;
-                }
-                Next::Stop => return Ok(()),
-            };
-            let left = self.every.map_or(until, |every| until.min((done + 1).next_multiple_of(every))) - done;
-            pace.burst(|most| run.timed(|_| simulation.advance(most.min(left))).map(|()| most < left))?;
-            progress.set((simulation.steps_done() - first) as f64 / steps as f64);
-            if inspected.elapsed() > INSPECT_EVERY {
-                simulation.ensure_sound()?;
-                inspected = Instant::now();
-            }
-        }
+        let simulation = run.timed(|backend| Simulation::new(backend, scene))?;
+        let outputs = self.every.map(|every| Schedule { origin: 0, every: every as f64 });
+        let plan = Plan { outputs, ..Plan::new("particles", (first_step + steps) as u64) };
+        simulate(&self, simulation, &plan, run, watcher)
     }
 
     fn scene_file(&self) -> Result<SceneFile> {
@@ -180,17 +117,57 @@ impl Arguments {
         if self.pressure.is_some() && !scene.is_fluid() {
             refuse!("--pressure needs a scene with a [fluid], such as --scene dam-break");
         }
-        match (&self.snapshots, self.snapshot_path(0)) {
-            (Some(folder), Some(first)) => destination::prepare_folder("--snapshots", folder, &first),
-            _ => Ok(()),
-        }
+        let Some(folder) = &self.snapshots else { return Ok(()) };
+        destination::prepare_folder("--snapshots", folder, &self.snapshot_path(folder, 0))
     }
 
-    /// Where the snapshot of `step` goes, if one is due.
-    fn snapshot_path(&self, step: usize) -> Option<PathBuf> {
-        let folder =
-            self.snapshots.as_ref().filter(|_| self.every.is_some_and(|n| step.is_multiple_of(n)))?;
-        Some(folder.join(format!("particles-{step:08}.{}", self.snapshot_format)))
+    fn snapshot_path(&self, folder: &Path, step: usize) -> PathBuf {
+        folder.join(format!("particles-{step:08}.{}", self.snapshot_format))
+    }
+}
+
+impl Job<Simulation> for &Arguments {
+    fn check_start(&mut self, simulation: &mut Simulation, _: &Backend) -> Result<Option<Comparison>> {
+        let maps = simulation.compare_maps()?;
+        Ok(maps.into_iter().chain([simulation.compare()?]).reduce(Comparison::or_worse))
+    }
+
+    fn write_output(&mut self, simulation: &mut Simulation, _: &mut Run, _: u64) -> Result<()> {
+        let Some(folder) = &self.snapshots else { return Ok(()) };
+        let path = self.snapshot_path(folder, simulation.steps_done());
+        particles::write_state(&path, &simulation.state()?, simulation.fluid_state()?.as_deref())
+    }
+
+    fn inspect(&mut self, simulation: &mut Simulation) -> Result<()> {
+        simulation.ensure_sound()
+    }
+
+    fn restart(&mut self, simulation: &mut Simulation, backend: &Backend) -> Result<Simulation> {
+        Simulation::new(backend, simulation.scene().clone())
+    }
+
+    fn finish(&mut self, simulation: &mut Simulation, run: &mut Run) -> Result<Report> {
+        let (state, contacts, fluid) =
+            run.timed(|_| Ok((simulation.state()?, simulation.contacts()?, simulation.fluid_state()?)))?;
+        if let Some(path) = &self.out {
+            particles::write_state(path, &state, fluid.as_deref())?;
+        }
+        if let (Some(path), Some(fluid)) = (&self.pressure, &fluid) {
+            npy::write(path, &[fluid.len(), 2], fluid.as_flattened().iter().copied())?;
+        }
+
+        let (scene, done, mut report) = (simulation.scene(), simulation.steps_done(), run.finish()?);
+        report.put("particles", scene.count()).put("steps", done - self.from_step.unwrap_or(0));
+        report.put("dt", scene.dt()).put("time", done as f64 * scene.dt());
+        report.put("bounds", bounds(&state)).put("radius", scene.radius());
+        if let Some(contacts) = contacts {
+            report.put("contacts", contacts);
+        }
+        Ok(report)
+    }
+
+    fn check_end(self, mut simulation: Simulation, _: &Backend) -> Result<Comparison> {
+        simulation.compare()
     }
 }
 

@@ -66,6 +66,11 @@ impl Report {
         self
     }
 
+    /// Names what ended a run early, which comes before any failure that followed from it.
+    pub(super) fn stopped_by(self, cause: Option<Error>) -> Self {
+        Self { failure: cause.or(self.failure), ..self }
+    }
+
     /// For a command whose only result is its report.
     pub(super) fn save(self, path: Option<&Path>) -> Result<Self> {
         path.map_or(Ok(()), |path| atomic::write(path, |out| writeln!(out, "{:#}", json!(self.fields))))?;

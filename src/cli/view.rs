@@ -135,7 +135,7 @@ impl Arguments {
             name: "t =",
             ends: [-reach, reach],
             start: self.time,
-            filmed: [0.0, if self.time == 0.0 { reach } else { self.time }],
+            movie_ends: [0.0, if self.time == 0.0 { reach } else { self.time }],
             step: 2.0 * reach / SLIDER_STEPS,
         }
     }

@@ -2,7 +2,6 @@
 
 mod files;
 mod problems;
-mod stepping;
 
 use std::path::PathBuf;
 

@@ -2,17 +2,18 @@
 
 use super::Arguments;
 use super::files::{self, Layers};
-use super::stepping::explicit_batch;
 use crate::cli::common::Run;
 use crate::cli::progress::Progress;
 use crate::cli::report::{Report, notice};
+use crate::cli::simulate::{Job, Plan, simulate};
 use crate::cli::watch::Watcher;
 use crate::error::{Error, Result};
-use crate::stream::Shape;
+use crate::stream::{Backend, Shape};
 use crate::systems::grid::{
     Convergence, Denoise, DenoiseSettings, Field, Heat, HeatSettings, Medium, Poisson, Scheme, check_fits,
     compare, examples,
 };
+use crate::verify::Comparison;
 
 /// The paper's grid.
 const DEFAULT_SIZE: [usize; 2] = [257, 257];
@@ -34,7 +35,7 @@ impl Arguments {
         self.write(&[&solution.field])?;
         watcher.still(|| solution.picture())?;
 
-        let mut report = self.report(run, std::slice::from_ref(&solution.field))?;
+        let mut report = self.report(&run, std::slice::from_ref(&solution.field))?;
         self.report_convergence(&mut report, solution.convergence);
         if self.common.check {
             report.check(&Progress::during("checking", || compare::poisson(&solution, &medium, &f))?);
@@ -45,26 +46,10 @@ impl Arguments {
     pub(super) fn heat(&self) -> Result<Report> {
         let (mut run, initial, medium) = self.prepare(examples::temperature)?;
         let settings = HeatSettings { medium, scheme: self.scheme(), dt: self.dt, accuracy: self.accuracy() };
-        let (steps, batch) = match settings.scheme {
-            Scheme::Explicit => (self.steps.unwrap_or(1000), explicit_batch(&initial)),
-            Scheme::Implicit => (self.steps.unwrap_or(20), 1),
-        };
-        let heat = self
-            .simulate(&mut run, &initial, steps, batch, |backend| Heat::new(backend, &initial, &settings))?;
-        let steps = heat.steps_done();
-        let result = run.timed(|_| heat.field())?;
-        self.write(&[&result])?;
-
-        let mut report = self.report(run, std::slice::from_ref(&result))?;
-        report.put("steps", steps).number("dt", heat.dt()).number("time", steps as f64 * heat.dt());
-        if let Some(convergence) = heat.convergence() {
-            self.report_convergence(&mut report, convergence);
-        }
-        if self.common.check {
-            let judge = || compare::heat(&result, heat.error_bound(), &initial, &settings, steps);
-            report.check(&Progress::during("checking", judge)?);
-        }
-        Ok(report)
+        let steps = self.steps.unwrap_or(if settings.scheme == Scheme::Implicit { 20 } else { 1000 });
+        let watcher = self.watcher(&run, &initial)?;
+        let heat = run.timed(|backend| Heat::new(backend, &initial, &settings))?;
+        simulate(HeatJob { flags: self, initial, settings }, heat, &Plan::new("heat", steps), run, watcher)
     }
 
     pub(super) fn denoise(&self) -> Result<Report> {
@@ -76,29 +61,10 @@ impl Arguments {
             None => Layers { colours: examples::noisy_image(columns, rows)?, alpha: None },
         };
         let settings = DenoiseSettings { stencil: self.stencil(), lambda: self.lambda, dt: self.dt };
-        let (steps, batch) = (self.steps.unwrap_or(50), explicit_batch(&colours[0]));
-        let denoise = self.simulate(&mut run, &colours[0], steps, batch, |backend| {
-            Denoise::new(backend, &colours, settings)
-        })?;
-        let result = run.timed(|_| denoise.channels())?;
-        self.write(&result.iter().chain(&alpha).collect::<Vec<_>>())?;
-
-        // Edges magnify any difference, so the check takes one step from the first state and from the last.
-        let check = |backend| -> Result<_> {
-            let first = compare::denoise_step(&mut Denoise::new(backend, &colours, settings)?)?;
-            let last = compare::denoise_step(&mut Denoise::new(backend, &result, denoise.settings())?)?;
-            Ok(first.of("the first state").or_worse(last.of("the last state")))
-        };
-        let comparison = self.common.check.then(|| check(&run.backend)).transpose()?;
-        let mut report = self.report(run, &result)?;
-        report
-            .put("steps", denoise.steps_done())
-            .number("dt", denoise.dt())
-            .number("lambda", denoise.lambda());
-        if let Some(comparison) = &comparison {
-            report.check(comparison);
-        }
-        Ok(report)
+        let watcher = self.watcher(&run, &colours[0])?;
+        let denoise = run.timed(|backend| Denoise::new(backend, &colours, settings))?;
+        let plan = Plan::new("denoise", self.steps.unwrap_or(50));
+        simulate(DenoiseJob { flags: self, colours, alpha }, denoise, &plan, run, watcher)
     }
 
     fn prepare(&self, example: fn(usize, usize) -> Result<Field>) -> Result<(Run, Field, Medium)> {
@@ -125,7 +91,7 @@ impl Arguments {
     }
 
     /// The tuned path packs its nodes, and the CPU's has no textures, so both hold grids that cannot be drawn.
-    pub(super) fn watcher(&self, run: &Run, grid: &Field) -> Result<Watcher> {
+    fn watcher(&self, run: &Run, grid: &Field) -> Result<Watcher> {
         self.watch.start(&self.common, run)?.fitting(Shape::plane(grid.columns(), grid.rows()))
     }
 
@@ -133,7 +99,7 @@ impl Arguments {
         self.out.as_ref().map_or(Ok(()), |path| files::write(path, channels))
     }
 
-    fn report(&self, run: Run, result: &[Field]) -> Result<Report> {
+    fn report(&self, run: &Run, result: &[Field]) -> Result<Report> {
         let (minimum, maximum) = Field::range_of_all(result);
         let mut report = run.finish()?;
         report.put("shape", [result[0].rows(), result[0].columns()]).put("stencil", self.stencil().points());
@@ -153,5 +119,60 @@ impl Arguments {
         if let Some(complaint) = convergence.complaint() {
             report.fail(Error::Numerics(complaint));
         }
+    }
+}
+
+struct HeatJob<'a> {
+    flags: &'a Arguments,
+    initial: Field,
+    settings: HeatSettings,
+}
+
+impl Job<Heat> for HeatJob<'_> {
+    fn restart(&mut self, _: &mut Heat, backend: &Backend) -> Result<Heat> {
+        Heat::new(backend, &self.initial, &self.settings)
+    }
+
+    fn finish(&mut self, heat: &mut Heat, run: &mut Run) -> Result<Report> {
+        let (result, steps) = (run.timed(|_| heat.field())?, heat.steps_done());
+        self.flags.write(&[&result])?;
+        let mut report = self.flags.report(run, &[result])?;
+        report.put("steps", steps).number("dt", heat.dt()).number("time", steps as f64 * heat.dt());
+        if let Some(convergence) = heat.convergence() {
+            self.flags.report_convergence(&mut report, convergence);
+        }
+        Ok(report)
+    }
+
+    fn check_end(self, heat: Heat, _: &Backend) -> Result<Comparison> {
+        compare::heat(&heat.field()?, heat.error_bound(), &self.initial, &self.settings, heat.steps_done())
+    }
+}
+
+struct DenoiseJob<'a> {
+    flags: &'a Arguments,
+    colours: Vec<Field>,
+    alpha: Option<Field>,
+}
+
+impl Job<Denoise> for DenoiseJob<'_> {
+    fn restart(&mut self, denoise: &mut Denoise, backend: &Backend) -> Result<Denoise> {
+        Denoise::new(backend, &self.colours, denoise.settings())
+    }
+
+    fn finish(&mut self, denoise: &mut Denoise, run: &mut Run) -> Result<Report> {
+        let result = run.timed(|_| denoise.channels())?;
+        self.flags.write(&result.iter().chain(&self.alpha).collect::<Vec<_>>())?;
+        let mut report = self.flags.report(run, &result)?;
+        report.put("steps", denoise.steps_done()).number("dt", denoise.dt());
+        report.number("lambda", denoise.lambda());
+        Ok(report)
+    }
+
+    /// Edges magnify any difference, so this takes one step from the first state and one from the last.
+    fn check_end(self, denoise: Denoise, backend: &Backend) -> Result<Comparison> {
+        let step = |state| compare::denoise_step(&mut Denoise::new(backend, state, denoise.settings())?);
+        let last = denoise.channels()?;
+        Ok(step(&self.colours)?.of("the first state").or_worse(step(&last)?.of("the last state")))
     }
 }

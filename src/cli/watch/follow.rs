@@ -1,18 +1,19 @@
 //! Following a simulation: when it must pause for a picture, and what it should do after one.
 
-use super::Studio;
+use super::Renderer;
 use crate::cli::interrupt;
 use crate::cli::report::notice;
+use crate::cli::simulate::Moment;
 use crate::error::Result;
-use crate::render::picture::Picture;
 use crate::render::window::{Request, Status, Timeline, Viewer};
 use crate::render::{Subject, Viewpoint};
+use crate::systems::Stepping;
 
 /// At its usual speed, a window shows a run in this many frames, but takes 1 to 10 steps a frame.
 const WINDOW_FRAMES: f64 = 1000.0;
 const MOST_STEPS_A_FRAME: f64 = 10.0;
 
-/// What a command's loop is to do.
+/// What the run loop is to do.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(in crate::cli) enum Next<M> {
     /// Step on to this moment. It is no harm to come back sooner, say to move a progress bar.
@@ -23,55 +24,9 @@ pub(in crate::cli) enum Next<M> {
     Stop,
 }
 
-/// A place in a run: a number of steps, or a time.
-pub(in crate::cli) trait Moment: Copy + PartialOrd {
-    /// The length of a single step, where there is such a thing.
-    const STEP: Option<f64>;
-    fn since(self, earlier: Self) -> f64;
-    fn plus(self, span: f64) -> Self;
-    /// In writing, with enough digits to tell apart moments that differ by `resolution`.
-    fn text(self, resolution: f64) -> String;
-}
-
-impl Moment for u64 {
-    const STEP: Option<f64> = Some(1.0);
-
-    fn since(self, earlier: Self) -> f64 {
-        self.saturating_sub(earlier) as f64
-    }
-
-    fn plus(self, span: f64) -> Self {
-        self.saturating_add(span as u64)
-    }
-
-    fn text(self, _: f64) -> String {
-        self.to_string()
-    }
-}
-
-impl Moment for f64 {
-    const STEP: Option<f64> = None;
-
-    fn since(self, earlier: Self) -> f64 {
-        self - earlier
-    }
-
-    fn plus(self, span: f64) -> Self {
-        self + span
-    }
-
-    fn text(self, resolution: f64) -> String {
-        match -resolution.log10().floor() {
-            decimals @ -2.0..=8.0 => format!("{self:.*}", decimals as usize),
-            _ if self == 0.0 => "0".to_owned(),
-            _ => format!("{self:.3e}"),
-        }
-    }
-}
-
 pub(in crate::cli) struct Follower<M> {
     /// None if no picture is wanted, or none is left to make.
-    studio: Option<Studio>,
+    renderer: Option<Renderer>,
     name: &'static str,
     first: M,
     last: M,
@@ -84,36 +39,28 @@ pub(in crate::cli) struct Follower<M> {
 }
 
 impl<M: Moment> Follower<M> {
-    pub(super) fn new(studio: Option<Studio>, name: &'static str, first: M, last: M) -> Self {
-        let window_due = studio.as_ref().filter(|studio| studio.flags.view).map(|_| first);
+    pub(super) fn new(renderer: Option<Renderer>, name: &'static str, first: M, last: M) -> Self {
+        let window_due = renderer.as_ref().filter(|renderer| renderer.flags.view).map(|_| first);
         let movie_viewpoint = Viewpoint::default();
-        Self { studio, name, first, last, movie_frame: 0, movie_viewpoint, viewer: None, window_due }
+        Self { renderer, name, first, last, movie_frame: 0, movie_viewpoint, viewer: None, window_due }
     }
 
-    /// Tells the follower that the run is at `now`. It calls `picture` only if one is due, and while the
-    /// window is paused it does not return.
-    pub(in crate::cli) fn frame<'a>(
-        &mut self,
-        now: M,
-        picture: impl FnOnce() -> Result<Picture<'a>>,
-    ) -> Result<Next<M>> {
-        let Some(gpu) = self.studio.as_ref().map(|studio| studio.canvas.gpu.clone()) else {
+    /// Draws `system` if a picture is due. While the window is paused, it does not return.
+    pub(in crate::cli) fn frame(&mut self, system: &mut impl Stepping<Time = M>) -> Result<Next<M>> {
+        let now = system.now();
+        let Some(gpu) = self.renderer.as_ref().map(|renderer| renderer.canvas.gpu.clone()) else {
             return Ok(self.onward(now));
         };
         if now < self.next_stop() {
             return Ok(self.onward(now));
         }
-        gpu.unobserved(|| self.look(now, &Subject::new(&gpu, &picture()?)?))
+        gpu.unobserved(|| self.draw(now, &Subject::new(&gpu, &system.picture()?)?))
     }
 
-    /// For a run that cannot go on to its end: closes the window, and writes the pictures as of `now`.
-    pub(in crate::cli) fn stop<'a>(
-        mut self,
-        now: M,
-        picture: impl FnOnce() -> Result<Picture<'a>>,
-    ) -> Result<()> {
-        (self.last, self.viewer, self.window_due) = (now, None, None);
-        self.frame(now, picture).map(drop)
+    /// For a run that cannot go on to its end: closes the window, and writes the pictures as it stands.
+    pub(in crate::cli) fn stop(mut self, system: &mut impl Stepping<Time = M>) -> Result<()> {
+        (self.last, self.viewer, self.window_due) = (system.now(), None, None);
+        self.frame(system).map(drop)
     }
 
     fn onward(&self, now: M) -> Next<M> {
@@ -126,7 +73,7 @@ impl<M: Moment> Follower<M> {
     }
 
     fn movie_due(&self) -> Option<M> {
-        let frames = self.studio.as_ref().filter(|studio| studio.movie.is_some())?.flags.frames;
+        let frames = self.renderer.as_ref().filter(|renderer| renderer.movie.is_some())?.flags.frames;
         let span = self.last.since(self.first) * f64::from(self.movie_frame) / f64::from(frames - 1);
         (self.movie_frame < frames)
             .then(|| if self.movie_frame + 1 == frames { self.last } else { self.first.plus(span) })
@@ -138,52 +85,52 @@ impl<M: Moment> Follower<M> {
         M::STEP.map_or(stride, |step| stride.floor().clamp(step, MOST_STEPS_A_FRAME))
     }
 
-    fn look(&mut self, now: M, subject: &Subject<'_>) -> Result<Next<M>> {
+    fn draw(&mut self, now: M, subject: &Subject<'_>) -> Result<Next<M>> {
         let caption = format!("{} {}", self.name, now.text(self.stride()));
         let frame_before = self.movie_frame;
         // A run with fewer steps than the movie has frames shows each step once.
         while self.movie_due().is_some_and(|due| due <= now) {
             self.movie_frame += 1;
         }
-        let Some(studio) = &mut self.studio else { return Ok(Next::Stop) };
+        let Some(renderer) = &mut self.renderer else { return Ok(Next::Stop) };
         if self.movie_frame > frame_before {
-            studio.film(subject, &mut self.movie_viewpoint, &caption)?;
+            renderer.add_frame(subject, &mut self.movie_viewpoint, &caption)?;
         }
         if now >= self.last {
-            studio.deliver(subject, 0.0, &caption)?;
+            renderer.write_files(subject, 0.0, &caption)?;
         }
         if self.window_due.is_some_and(|due| due <= now || now >= self.last) {
-            return self.consult_window(now, subject, caption);
+            return self.show_in_window(now, subject, caption);
         }
         Ok(self.onward(now))
     }
 
-    fn consult_window(&mut self, now: M, subject: &Subject<'_>, caption: String) -> Result<Next<M>> {
+    fn show_in_window(&mut self, now: M, subject: &Subject<'_>, caption: String) -> Result<Next<M>> {
         let (stride, ended) = (self.stride(), now >= self.last);
         let share = if ended { 1.0 } else { now.since(self.first) / self.last.since(self.first) };
         let status = Status { caption, dial: 0.0, timeline: Timeline::Run(share) };
-        let Some(studio) = &mut self.studio else { return Ok(Next::Stop) };
+        let Some(renderer) = &mut self.renderer else { return Ok(Next::Stop) };
         let viewer = match &mut self.viewer {
             Some(viewer) => viewer,
-            none => none.insert(Viewer::open(&studio.canvas, studio.home.clone(), &status)?),
+            none => none.insert(Viewer::open(&renderer.canvas, renderer.home.clone(), &status)?),
         };
-        // At a low speed it takes several frames to earn a whole step.
-        let mut earned = 0.0;
-        while ended || now.plus(earned) <= now {
-            if interrupt::requested() {
-                // The command has asked to deal with that itself, and needs its loop back for it.
+        // At a low speed it takes several frames to add up to a whole step.
+        let mut ahead = 0.0;
+        while ended || now.plus(ahead) <= now {
+            if interrupt::deferred() {
+                // The run loop must get its turn, to save the state.
                 (self.viewer, self.window_due) = (None, None);
                 return Ok(self.onward(now));
             }
             match viewer.show(subject, &status)? {
-                Request::Play(speed) => earned += speed * stride,
-                Request::Step(_) => earned = M::STEP.unwrap_or(stride),
+                Request::Play(speed) => ahead += speed * stride,
+                Request::Step(_) => ahead = M::STEP.unwrap_or(stride),
                 Request::Reset => {
                     self.window_due = Some(self.first);
                     return Ok(Next::Reset);
                 }
                 Request::Close => {
-                    studio.deliver(subject, 0.0, &status.caption)?;
+                    renderer.write_files(subject, 0.0, &status.caption)?;
                     if !ended {
                         notice(format!(
                             "the window was closed, so the run ends early, at {}",
@@ -196,7 +143,7 @@ impl<M: Moment> Follower<M> {
                 Request::Seek(_) | Request::Wait => {}
             }
         }
-        self.window_due = Some(now.plus(earned));
+        self.window_due = Some(now.plus(ahead));
         Ok(self.onward(now))
     }
 }

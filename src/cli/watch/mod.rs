@@ -1,36 +1,25 @@
 //! `--view`, `--image` and `--movie`, for any command that has a [`Picture`] to show.
 //!
 //! A command flattens [`Watch`] into its arguments and starts it before the work. A result that stands
-//! still goes to [`Watcher::still`]; a simulation lets [`Watcher::follow`] say how far to step each time:
-//!
-//! ```text
-//! let mut follower = self.watch.start(&self.common, &run)?.follow("generation", 0, steps);
-//! loop {
-//!     match follower.frame(board.generation(), || board.picture())? {
-//!         Next::Continue(until) => run.timed(|_| board.advance_to(until))?,
-//!         Next::Reset => board = start()?,
-//!         Next::Stop => break,
-//!     }
-//! }
-//! ```
+//! still goes to [`Watcher::still`], and a simulation to the run loop, which calls [`Watcher::follow`].
 
 mod follow;
 mod slider;
 
 use clap::Args;
 
-pub(super) use follow::Next;
+pub(super) use follow::{Follower, Next};
 pub(super) use slider::Slider;
 
 use super::common::{Common, Run};
 use super::destination::{Destination, Writes};
+use super::simulate::Moment;
 use super::values;
 use crate::error::{Result, refuse};
 use crate::render::picture::Picture;
 use crate::render::window::Viewer;
 use crate::render::{Canvas, Frame, MAX_SIDE, Movie, Subject, Viewpoint};
 use crate::stream::Shape;
-use follow::{Follower, Moment};
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Pictures")]
@@ -81,19 +70,19 @@ impl Watch {
         let lettering = if self.no_caption { 0 } else { (size[0].min(size[1]) / 500).max(1) };
         let movie = self.movie.as_deref().map(|path| Movie::create(path, size, self.fps)).transpose()?;
         let canvas = Canvas { gpu, size, smooth: true, lettering };
-        Ok(Watcher(Some(Studio { flags: self.clone(), canvas, movie, home: Viewpoint::default() })))
+        Ok(Watcher(Some(Renderer { flags: self.clone(), canvas, movie, home: Viewpoint::default() })))
     }
 }
 
 /// Makes the pictures that were asked for, which may be none.
-pub(super) struct Watcher(Option<Studio>);
+pub(super) struct Watcher(Option<Renderer>);
 
 impl Watcher {
     /// Refuses, before the work, a result of this `shape` that no picture could be drawn from.
     pub(super) fn fitting(self, shape: Shape) -> Result<Self> {
         match &self.0 {
-            Some(studio) if studio.canvas.gpu.texture_size(shape).is_err() => {
-                let side = studio.canvas.gpu.limits().texture_size;
+            Some(renderer) if renderer.canvas.gpu.texture_size(shape).is_err() => {
+                let side = renderer.canvas.gpu.limits().texture_size;
                 refuse!(
                     "a picture of {shape} values is past this device's largest texture, {side}x{side}; use \
                      --out instead"
@@ -112,21 +101,23 @@ impl Watcher {
     /// Shows a result that does not change. A volume's image is its middle slice; its movie and its
     /// window go through all the slices.
     pub(super) fn still<'a>(self, picture: impl FnOnce() -> Result<Picture<'a>>) -> Result<()> {
-        let Some(studio) = self.0 else { return Ok(()) };
-        studio.canvas.gpu.clone().unobserved(|| {
+        let Some(renderer) = self.0 else { return Ok(()) };
+        renderer.canvas.gpu.clone().unobserved(|| {
             let picture = picture()?;
-            slider::explore(studio, &picture, Slider::through_slices(&picture))
+            slider::explore(renderer, &picture, Slider::through_slices(&picture))
         })
     }
 
     /// Shows a scene under a slider for the time, from the side that `viewpoint` says.
     pub(super) fn explore(self, picture: &Picture<'_>, slider: Slider, viewpoint: Viewpoint) -> Result<()> {
-        self.0.map_or(Ok(()), |studio| slider::explore(Studio { home: viewpoint, ..studio }, picture, slider))
+        self.0.map_or(Ok(()), |renderer| {
+            slider::explore(Renderer { home: viewpoint, ..renderer }, picture, slider)
+        })
     }
 }
 
-/// What it takes to make them.
-struct Studio {
+/// The canvas that the pictures are drawn on, and the files that they go to.
+struct Renderer {
     flags: Watch,
     canvas: Canvas,
     movie: Option<Movie>,
@@ -134,7 +125,7 @@ struct Studio {
     home: Viewpoint,
 }
 
-impl Studio {
+impl Renderer {
     fn draw(&self, subject: &Subject<'_>, viewpoint: &mut Viewpoint, caption: &str) -> Result<Frame> {
         let mut frame = subject.draw(&self.canvas, viewpoint)?;
         frame.caption(caption);
@@ -142,13 +133,13 @@ impl Studio {
     }
 
     /// Adds a frame to the movie, if there is one.
-    fn film(&mut self, subject: &Subject<'_>, viewpoint: &mut Viewpoint, caption: &str) -> Result<()> {
+    fn add_frame(&mut self, subject: &Subject<'_>, viewpoint: &mut Viewpoint, caption: &str) -> Result<()> {
         let frame = self.draw(subject, viewpoint, caption)?;
         self.movie.as_mut().map_or(Ok(()), |movie| movie.add(&frame))
     }
 
     /// Writes the image, of `subject` with its dial at `dial`, and closes the movie. Each happens only once.
-    fn deliver(&mut self, subject: &Subject<'_>, dial: f64, caption: &str) -> Result<()> {
+    fn write_files(&mut self, subject: &Subject<'_>, dial: f64, caption: &str) -> Result<()> {
         if let Some(path) = self.flags.image.take() {
             let mut viewpoint = self.home.clone();
             viewpoint.dial = dial;

@@ -1,9 +1,8 @@
 //! One state under a slider: the time that moves a snapshot's bodies, or the slice of a volume.
 
-use super::Studio;
-use super::follow::Moment;
-use crate::cli::interrupt;
+use super::Renderer;
 use crate::cli::progress::Progress;
+use crate::cli::simulate::Moment;
 use crate::error::Result;
 use crate::render::Subject;
 use crate::render::picture::Picture;
@@ -20,7 +19,7 @@ pub(in crate::cli) struct Slider {
     /// The value in the image, and at first in the window.
     pub(in crate::cli) start: f64,
     /// The values at which the movie begins and ends.
-    pub(in crate::cli) filmed: [f64; 2],
+    pub(in crate::cli) movie_ends: [f64; 2],
     /// The size of a single step.
     pub(in crate::cli) step: f64,
 }
@@ -33,7 +32,7 @@ impl Slider {
             _ => 1,
         };
         let ends = [0.0, (slices - 1) as f64];
-        Self { name: "slice z =", ends, start: (slices / 2) as f64, filmed: ends, step: 1.0 }
+        Self { name: "slice z =", ends, start: (slices / 2) as f64, movie_ends: ends, step: 1.0 }
     }
 
     fn length(&self) -> f64 {
@@ -49,34 +48,34 @@ impl Slider {
     }
 }
 
-pub(super) fn explore(mut studio: Studio, picture: &Picture<'_>, slider: Slider) -> Result<()> {
-    let subject = Subject::new(&studio.canvas.gpu, picture)?;
-    if studio.movie.is_some() {
-        film(&mut studio, &subject, slider)?;
+pub(super) fn explore(mut renderer: Renderer, picture: &Picture<'_>, slider: Slider) -> Result<()> {
+    let subject = Subject::new(&renderer.canvas.gpu, picture)?;
+    if renderer.movie.is_some() {
+        record_movie(&mut renderer, &subject, slider)?;
     }
-    studio.deliver(&subject, slider.start, &slider.status(slider.start).caption)?;
-    if studio.flags.view { browse(&studio, &subject, slider) } else { Ok(()) }
+    renderer.write_files(&subject, slider.start, &slider.status(slider.start).caption)?;
+    if renderer.flags.view { browse(&renderer, &subject, slider) } else { Ok(()) }
 }
 
-fn film(studio: &mut Studio, subject: &Subject<'_>, slider: Slider) -> Result<()> {
-    let [from, to] = slider.filmed;
-    let intervals = (studio.flags.frames - 1).min(((to - from).abs() / slider.step).ceil() as u32);
-    let (mut viewpoint, progress) = (studio.home.clone(), Progress::new("movie"));
+fn record_movie(renderer: &mut Renderer, subject: &Subject<'_>, slider: Slider) -> Result<()> {
+    let [from, to] = slider.movie_ends;
+    let intervals = (renderer.flags.frames - 1).min(((to - from).abs() / slider.step).ceil() as u32);
+    let (mut viewpoint, progress) = (renderer.home.clone(), Progress::new("movie"));
     for frame in 0..=intervals {
         let share = f64::from(frame) / f64::from(intervals.max(1));
         viewpoint.dial = from + share * (to - from);
         let caption = slider.status(viewpoint.dial).caption;
-        studio.film(subject, &mut viewpoint, &caption)?;
+        renderer.add_frame(subject, &mut viewpoint, &caption)?;
         progress.set(share);
     }
     Ok(())
 }
 
-fn browse(studio: &Studio, subject: &Subject<'_>, slider: Slider) -> Result<()> {
+fn browse(renderer: &Renderer, subject: &Subject<'_>, slider: Slider) -> Result<()> {
     let [low, high] = slider.ends;
     let mut value = slider.start;
-    let mut viewer = Viewer::open(&studio.canvas, studio.home.clone(), &slider.status(value))?;
-    while !interrupt::requested() {
+    let mut viewer = Viewer::open(&renderer.canvas, renderer.home.clone(), &slider.status(value))?;
+    loop {
         value = match viewer.show(subject, &slider.status(value))? {
             Request::Play(_) if value == high => low,
             Request::Play(speed) => value + speed * slider.length() / SWEEP_FRAMES,
@@ -84,9 +83,8 @@ fn browse(studio: &Studio, subject: &Subject<'_>, slider: Slider) -> Result<()> 
             Request::Seek(share) => low + share * slider.length(),
             Request::Reset => slider.start,
             Request::Wait => value,
-            Request::Close => break,
+            Request::Close => return Ok(()),
         }
         .clamp(low, high);
     }
-    Ok(())
 }

@@ -1,0 +1,170 @@
+//! The one loop that runs a system through time.
+//!
+//! It decides when things happen: bursts of steps, the progress bar, outputs, checkpoints, pictures, signals
+//! and `--check`. A command says what they are, in a [`Job`] and a [`Plan`].
+
+mod moment;
+mod pace;
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+pub(super) use moment::{Moment, Schedule};
+
+use super::common::Run;
+use super::interrupt;
+use super::progress::Progress;
+use super::report::{Report, notice};
+use super::watch::{Follower, Next, Watcher};
+use crate::error::{Error, Result};
+use crate::stream::Backend;
+use crate::systems::Stepping;
+use crate::verify::Comparison;
+use pace::Pace;
+
+const INSPECT_EVERY: Duration = Duration::from_millis(500);
+
+/// What a command does with its system `S`, in the order in which the loop asks for it.
+pub(super) trait Job<S> {
+    /// Whether the state is still sound after [`Error::Numerics`], so that the results are worth writing.
+    const SURVIVES_FAILURE: bool = false;
+
+    /// The part of `--check` that needs the first state.
+    fn check_start(&mut self, _: &mut S, _: &Backend) -> Result<Option<Comparison>> {
+        Ok(None)
+    }
+
+    /// Writes or records the output of this number in [`Plan::outputs`].
+    fn write_output(&mut self, _: &mut S, _: &mut Run, _number: u64) -> Result<()> {
+        Ok(())
+    }
+
+    /// Called twice a second, for a test that is too dear for every step.
+    fn inspect(&mut self, _: &mut S) -> Result<()> {
+        Ok(())
+    }
+
+    /// Saves what a killed run would lose: as [`Plan::checkpoint`] says, and always before the end.
+    fn write_checkpoint(&mut self, _: &mut S) -> Result<()> {
+        Ok(())
+    }
+
+    /// The first state again, for the window's reset.
+    fn restart(&mut self, system: &mut S, backend: &Backend) -> Result<S>;
+
+    /// Writes the results, and reports on them.
+    fn finish(&mut self, system: &mut S, run: &mut Run) -> Result<Report>;
+
+    /// The part of `--check` that needs the last state.
+    fn check_end(self, system: S, backend: &Backend) -> Result<Comparison>;
+}
+
+/// How far a run goes, and when it writes.
+pub(super) struct Plan<'a, M> {
+    /// What the progress bar calls the run.
+    pub(super) name: &'static str,
+    /// What goes before a moment in a caption.
+    pub(super) clock: &'static str,
+    pub(super) last: M,
+    pub(super) outputs: Option<Schedule<M>>,
+    /// The checkpoint's file, and the seconds between two.
+    pub(super) checkpoint: Option<(&'a Path, f64)>,
+}
+
+impl<M> Plan<'_, M> {
+    /// Up to the step `last`, with no outputs on the way.
+    pub(super) fn new(name: &'static str, last: M) -> Self {
+        Self { name, clock: "step", last, outputs: None, checkpoint: None }
+    }
+}
+
+/// Runs `system` to the end of the plan, or until it fails, is interrupted, or its window is closed.
+pub(super) fn simulate<S: Stepping<Time: Moment>, J: Job<S>>(
+    mut job: J,
+    mut system: S,
+    plan: &Plan<S::Time>,
+    mut run: Run,
+    watcher: Watcher,
+) -> Result<Report> {
+    let first_check = checked(&run, |backend| job.check_start(&mut system, backend))?.flatten();
+    if plan.checkpoint.is_some() {
+        interrupt::defer();
+    }
+    let mut follower = watcher.follow(plan.clock, system.now(), plan.last);
+    let stopped = match take_steps(&mut job, &mut system, plan, &mut run, &mut follower) {
+        Ok(()) => None,
+        Err(error @ (Error::Numerics(_) | Error::Interrupted)) if J::SURVIVES_FAILURE => Some(error),
+        Err(error) => return Err(error),
+    };
+    if stopped.is_some() {
+        // The state must still be saved if it cannot be drawn.
+        follower.stop(&mut system).unwrap_or_else(notice);
+    }
+    // The checkpoint goes first, since it is quick, and is what a long run can least spare.
+    job.write_checkpoint(&mut system)?;
+    if let Some((path, _)) = plan.checkpoint
+        && interrupt::end_deferral()
+    {
+        notice(format!("stopped at {} {}; go on with --resume {}", plan.clock, system.now(), path.display()));
+        return Err(Error::Interrupted);
+    }
+    let mut report = job.finish(&mut system, &mut run)?.stopped_by(stopped);
+    if let Some(last_check) = checked(&run, |backend| job.check_end(system, backend))? {
+        report.check(&first_check.into_iter().fold(last_check, Comparison::or_worse));
+    }
+    Ok(report)
+}
+
+fn checked<T>(run: &Run, check: impl FnOnce(&Backend) -> Result<T>) -> Result<Option<T>> {
+    run.checks.then(|| Progress::during("checking", || check(&run.backend))).transpose()
+}
+
+fn take_steps<S: Stepping<Time: Moment>>(
+    job: &mut impl Job<S>,
+    system: &mut S,
+    plan: &Plan<S::Time>,
+    run: &mut Run,
+    follower: &mut Follower<S::Time>,
+) -> Result<()> {
+    let (first, progress, mut pace) = (system.now(), Progress::new(plan.name), Pace::default());
+    let all_outputs = || plan.outputs.iter().flat_map(|outputs| outputs.between(first, plan.last)).peekable();
+    let (mut outputs, mut inspected, mut saved) = (all_outputs(), Instant::now(), Instant::now());
+    while !interrupt::deferred() {
+        if let Some((number, _)) = outputs.next_if(|&(_, due)| due <= system.now()) {
+            job.write_output(system, run, number)?;
+            continue;
+        }
+        let until = match (follower.frame(system)?, outputs.peek()) {
+            (Next::Continue(until), Some(&(_, due))) if due < until => due,
+            (Next::Continue(until), _) => until,
+            (Next::Reset, _) => {
+                (*system, outputs) = (run.timed(|backend| job.restart(system, backend))?, all_outputs());
+                continue;
+            }
+            (Next::Stop, _) => return Ok(()),
+        };
+        pace.burst(system, until, |system, most| run.timed(|_| system.advance_towards(until, most)))?;
+        let span = plan.last.since(first);
+        progress.set(system.now().since(first) / span);
+        progress.describe(format_args!("{} {}", plan.clock, system.now().text(span / 1e4)));
+        if inspected.elapsed() > INSPECT_EVERY {
+            job.inspect(system)?;
+            inspected = Instant::now();
+        }
+        if plan.checkpoint.is_some_and(|(_, seconds)| saved.elapsed().as_secs_f64() >= seconds) {
+            job.write_checkpoint(system)?;
+            saved = Instant::now();
+        }
+    }
+    Err(Error::Interrupted)
+}
+
+/// Takes a check's CPU twin to `until`, under a progress bar.
+pub(super) fn advance_twin<S: Stepping<Time: Moment>>(twin: &mut S, until: S::Time) -> Result<()> {
+    let (first, progress, mut pace) = (twin.now(), Progress::new("checking"), Pace::default());
+    while twin.now() < until {
+        pace.burst(twin, until, |twin, most| twin.advance_towards(until, most))?;
+        progress.set(twin.now().since(first) / until.since(first));
+    }
+    Ok(())
+}
