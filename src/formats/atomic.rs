@@ -2,17 +2,21 @@
 //!
 //! Where the system allows, the temporary file has no name until it is whole, so even a kill leaves nothing.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{self, Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::atomic::{AtomicU64, Ordering};
 
-use tempfile::TempPath;
+use atomic_write_file::AtomicWriteFile;
+#[cfg(unix)]
+use atomic_write_file::unix::OpenOptionsExt;
+use parking_lot::Mutex;
 
 use crate::error::{Error, Result, refuse};
 
-/// The temporary files that have names, which a signal must not leave behind.
-static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+/// The temporary file of each [`AtomicFile`], kept where a signal can drop it, which removes it.
+static UNFINISHED: Mutex<BTreeMap<u64, AtomicWriteFile>> = Mutex::new(BTreeMap::new());
 
 /// Replaces `path` by what `fill` writes. On any failure the old file is untouched.
 pub(crate) fn write(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
@@ -29,11 +33,9 @@ pub(crate) fn check_writable(path: &Path) -> Result<()> {
 
 /// Removes every half-written file, for a process about to end. No write can begin while the result is held.
 pub(crate) fn abandon_all() -> impl Sized {
-    let temporaries = unfinished();
-    for path in temporaries.iter() {
-        let _ = fs::remove_file(path);
-    }
-    temporaries
+    let mut unfinished = UNFINISHED.lock();
+    unfinished.clear();
+    unfinished
 }
 
 /// The one name of the file that `path` leads to, whether or not that exists yet.
@@ -55,51 +57,51 @@ fn folder_of(path: &Path) -> &Path {
 
 /// A file that appears under its name only on [`commit`](Self::commit), for writers that stream.
 pub(crate) struct AtomicFile {
-    named: PathBuf,
-    /// Where `named` leads: a symbolic link stays one.
-    target: PathBuf,
+    path: PathBuf,
     writer: BufWriter<File>,
-    /// None while the file has no name at all.
-    hidden: Option<Hidden>,
+    /// Its key in [`UNFINISHED`].
+    key: u64,
 }
 
 impl AtomicFile {
     pub(crate) fn create(path: &Path) -> Result<Self> {
-        Self::create_with(path, unnamed::create)
-    }
-
-    fn create_with(path: &Path, create_unnamed: fn(&Path) -> Option<File>) -> Result<Self> {
+        static NEXT_KEY: AtomicU64 = AtomicU64::new(0);
+        // A symbolic link stays one: it is the file that it leads to that is replaced.
         let (old_permissions, target) = (permissions_to_keep(path)?, resolve(path));
         let folder = folder_of(&target);
         if !folder.is_dir() {
             refuse!("{}: the folder {} does not exist; create it first", path.display(), folder.display());
         }
-        let (file, hidden) = match create_unnamed(folder) {
-            Some(file) => (file, None),
-            None => Hidden::make(folder, |name| File::create_new(name))
-                .map(|(file, hidden)| (file, Some(hidden)))
-                .map_err(Error::io(path))?,
-        };
+        // The temporary name is 8 bytes longer, and is first used when all the work is done.
+        if target.file_name().is_some_and(|name| name.len() > 255 - 8) {
+            refuse!("{}: the name is too long; keep it to 247 bytes", path.display());
+        }
+        let mut options = AtomicWriteFile::options();
+        // The crate would give up on a file system that keeps no permissions.
+        #[cfg(unix)]
+        options.preserve_mode(false).preserve_owner(false);
+        let mut unfinished = UNFINISHED.lock();
+        let temporary = options.open(&target).map_err(Error::io(path))?;
+        let file = temporary.try_clone().map_err(Error::io(path))?;
         if let Some(permissions) = old_permissions {
-            // Some file systems keep none, and say so.
             let _ = file.set_permissions(permissions);
         }
-        Ok(Self { named: path.to_owned(), target, writer: BufWriter::new(file), hidden })
+        let key = NEXT_KEY.fetch_add(1, Ordering::Relaxed);
+        unfinished.insert(key, temporary);
+        Ok(Self { path: path.to_owned(), writer: BufWriter::new(file), key })
     }
 
-    pub(crate) fn commit(self) -> Result<()> {
-        let finish = || {
-            let file = self.writer.into_inner()?;
-            file.sync_all()?;
-            // A link cannot replace a file, so even an unnamed one needs the rename.
-            let hidden = match self.hidden {
-                Some(hidden) => hidden,
-                None => Hidden::make(folder_of(&self.target), |name| unnamed::link(&file, name))?.1,
-            };
-            drop(file);
-            Ok(hidden.path.persist(&self.target)?)
-        };
-        finish().map_err(Error::io(&self.named))
+    pub(crate) fn commit(mut self) -> Result<()> {
+        // The slow part comes before the lock, for which a signal would have to wait.
+        self.writer.flush().and_then(|()| self.writer.get_ref().sync_all()).map_err(Error::io(&self.path))?;
+        let mut unfinished = UNFINISHED.lock();
+        unfinished.remove(&self.key).ok_or(Error::Interrupted)?.commit().map_err(Error::io(&self.path))
+    }
+}
+
+impl Drop for AtomicFile {
+    fn drop(&mut self) {
+        UNFINISHED.lock().remove(&self.key);
     }
 }
 
@@ -120,7 +122,7 @@ fn permissions_to_keep(path: &Path) -> Result<Option<fs::Permissions>> {
         Err(error) if error.kind() != io::ErrorKind::NotFound => Err(Error::io(path)(error)),
         Err(_) if !names_a_folder => Ok(None),
         Ok(old) if old.is_file() => {
-            // A rename asks only the folder's leave, and would replace a file that its owner has protected.
+            // A rename needs only the folder's permission, so it would replace a file that its owner has protected.
             if old.permissions().readonly() {
                 refuse!("{}: this file is read-only; name another, or make it writable", path.display());
             }
@@ -131,98 +133,25 @@ fn permissions_to_keep(path: &Path) -> Result<Option<fs::Permissions>> {
     }
 }
 
-/// A temporary name. Dropping it removes the file.
-struct Hidden {
-    path: TempPath,
-    _listed: Listed,
-}
-
-impl Hidden {
-    /// Offers `make` new names in `folder`, until it has made a file under one.
-    fn make<T>(folder: &Path, make: impl FnMut(&Path) -> io::Result<T>) -> io::Result<(T, Self)> {
-        let mut temporaries = unfinished();
-        let (made, path) = tempfile::Builder::new()
-            .prefix(".quadpass-")
-            .suffix(".partial")
-            .make_in(folder, make)?
-            .into_parts();
-        temporaries.push(path.to_path_buf());
-        Ok((made, Self { _listed: Listed(path.to_path_buf()), path }))
-    }
-}
-
-/// An entry of [`UNFINISHED`], struck off when dropped.
-struct Listed(PathBuf);
-
-impl Drop for Listed {
-    fn drop(&mut self) {
-        unfinished().retain(|path| *path != self.0);
-    }
-}
-
-fn unfinished() -> MutexGuard<'static, Vec<PathBuf>> {
-    UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// `O_TMPFILE`. Not every file system has it: NFS does not.
-#[cfg(target_os = "linux")]
-mod unnamed {
-    use std::os::fd::AsRawFd;
-
-    use rustix::fs::{AtFlags, CWD, Mode, OFlags};
-
-    use super::{File, Path, PathBuf, io};
-
-    pub(super) fn create(folder: &Path) -> Option<File> {
-        let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
-        let file = File::from(rustix::fs::open(folder, flags, Mode::from_raw_mode(0o666)).ok()?);
-        handle(&file).exists().then_some(file)
-    }
-
-    pub(super) fn link(file: &File, name: &Path) -> io::Result<()> {
-        Ok(rustix::fs::linkat(CWD, handle(file), CWD, name, AtFlags::SYMLINK_FOLLOW)?)
-    }
-
-    /// Without privileges, this is the only way to give the file a name.
-    fn handle(file: &File) -> PathBuf {
-        format!("/proc/self/fd/{}", file.as_raw_fd()).into()
-    }
-}
-
-#[cfg(not(target_os = "linux"))]
-mod unnamed {
-    use super::{File, Path, io};
-
-    pub(super) fn create(_: &Path) -> Option<File> {
-        None
-    }
-
-    pub(super) fn link(_: &File, _: &Path) -> io::Result<()> {
-        Err(io::ErrorKind::Unsupported.into())
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
-    fn with_or_without_a_temporary_name_only_a_commit_changes_the_folder() {
-        for create_unnamed in [unnamed::create, |_: &Path| None] {
-            let folder = tempfile::tempdir().unwrap();
-            let path = folder.path().join("result.txt");
-            let state = || (fs::read_to_string(&path).unwrap(), fs::read_dir(folder.path()).unwrap().count());
-            let written = || {
-                let mut file = AtomicFile::create_with(&path, create_unnamed).unwrap();
-                file.write_all(b"new").and_then(|()| file.flush()).unwrap();
-                file
-            };
-            fs::write(&path, "old").unwrap();
-            drop(written());
-            assert_eq!(state(), ("old".into(), 1));
-            written().commit().unwrap();
-            assert_eq!(state(), ("new".into(), 1));
-        }
+    fn only_a_commit_changes_the_folder() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("result.txt");
+        let state = || (fs::read_to_string(&path).unwrap(), fs::read_dir(folder.path()).unwrap().count());
+        let written = || {
+            let mut file = AtomicFile::create(&path).unwrap();
+            file.write_all(b"new").and_then(|()| file.flush()).unwrap();
+            file
+        };
+        fs::write(&path, "old").unwrap();
+        drop(written());
+        assert_eq!(state(), ("old".into(), 1));
+        written().commit().unwrap();
+        assert_eq!(state(), ("new".into(), 1));
     }
 
     #[test]
@@ -232,6 +161,8 @@ mod tests {
         assert!(complaint("absent/x.npy").contains("absent does not exist"));
         assert!(complaint(".").contains("is a folder") && complaint("x.npy/").contains("is a folder"));
         assert!(complaint(&"long".repeat(100)).contains("longlong"));
+        assert!(complaint(&"n".repeat(248)).contains("too long"));
+        write(&folder.path().join("n".repeat(247)), |_| Ok(())).unwrap();
 
         let protected = File::create(folder.path().join("protected")).unwrap();
         let mut permissions = protected.metadata().unwrap().permissions();

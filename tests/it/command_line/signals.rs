@@ -62,7 +62,7 @@ fn ctrl_c_exits_130_with_a_report_and_no_signal_changes_a_file() {
         }
         let mut after = folder.contents();
         if signal == "KILL" && !has_unnamed_files {
-            after.retain(|(name, _)| name.extension().is_none_or(|extension| extension != "partial"));
+            after.retain(|(name, _)| !name.to_string_lossy().starts_with('.'));
         }
         assert_eq!(after, before, "{signal}");
     }
