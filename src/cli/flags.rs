@@ -21,6 +21,9 @@ const FLAGS: &[Row] = &[
     (&["grid"], "`HeatSettings::dt`", "--dt"),
     (&["life"], "`Overrides::size`", "--size"),
     (&["life"], "the `max_cells` of `Life::within`", "--max-cells"),
+    (&["nbody", "potential"], "`Columns`", "--columns"),
+    (&["nbody"], "`Checkpoint::read`", "--resume"),
+    (&["nbody"], "`Checkpoint::write`", "--checkpoint"),
     (&["nbody"], "`Precision::Single`", "--precision single"),
     (&["nbody"], "`Settings::dt`", "--dt"),
     (&["nbody"], "`Settings::eta`", "--eta"),
@@ -33,6 +36,8 @@ const FLAGS: &[Row] = &[
     (&["particles"], "`SceneFile::scene_from`", "--state"),
     (&["particles"], "a state to `SceneFile::scene_from`", "--state"),
     (&["qcd"], "a smaller `Lattice`", "smaller --dims"),
+    (&["qcd"], "the `lattice` of `Gauge::read`", "--dims"),
+    (&["qcd"], "with the `lattice` of `Gauge::read`", "with --dims X,Y,Z,T"),
 ];
 
 /// These run or read what belongs to any system, so every row applies to them.

@@ -3,7 +3,9 @@
 pub(crate) mod atomic;
 pub(crate) mod image;
 mod input;
+mod lines;
 pub(crate) mod npy;
+mod npy_header;
 pub(crate) mod number_table;
 pub(crate) mod plot;
 pub mod snapshot;
@@ -12,9 +14,19 @@ pub(crate) mod text;
 
 use std::path::Path;
 
-pub(crate) use input::{MAX_STREAM_BYTES, Preview, load, read, shown, unscreened};
+pub(crate) use input::{Input, MAX_STREAM_BYTES, load, shown};
+pub(crate) use lines::Lines;
 
 use crate::error::{Result, refuse};
+
+/// Reads a whole file, as [`load`] would.
+pub(crate) fn read(path: &Path, limit: u64, read: fn(Input) -> Result<Vec<u8>>) -> Result<Vec<u8>> {
+    load(path, limit, read)
+}
+
+pub(crate) fn unscreened(input: Input) -> Result<Vec<u8>> {
+    Ok(input.bytes()?.into_owned())
+}
 
 /// Picks the format whose extension ends `path`, in any case. Extensions come without their first dot
 /// (`"npy"`, `"rle.gz"`), and the longest match wins.

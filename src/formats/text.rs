@@ -1,14 +1,8 @@
 //! Text as people save it, whatever it holds: its encoding and its lines.
 
 use std::borrow::Cow;
-use std::io::{BufRead, Read};
 
-use super::Preview;
-use crate::error::{Error, Result, refuse};
-
-/// The limits of [`each_line`].
-const MAX_LINES: usize = 1 << 24;
-const MAX_LINE_BYTES: usize = 1 << 20;
+use crate::error::{Result, refuse};
 
 /// The most characters of a word, a line or a library's complaint that a message repeats.
 pub(crate) const WORD: usize = 40;
@@ -48,32 +42,6 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
         return Ok(Cow::Owned(text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n")));
     }
     Ok(text)
-}
-
-/// Shows each line's number and bytes to a screen, in constant memory. Only its ASCII can be relied on.
-pub(crate) fn each_line(preview: Preview, mut visit: impl FnMut(usize, &[u8]) -> Result<()>) -> Result<()> {
-    decode(preview.start)?;
-    let is_utf16 = matches!(preview.start, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]);
-    let end = if preview.start.contains(&b'\r') && !preview.start.contains(&b'\n') { b'\r' } else { b'\n' };
-    let longest = MAX_LINE_BYTES << usize::from(is_utf16);
-    let (mut stream, mut line) = (preview.stream(), Vec::new());
-    for number in 1.. {
-        line.clear();
-        let length = stream.by_ref().take(longest as u64 + 1).read_until(end, &mut line);
-        match length.map_err(|cause| Error::Input(format!("line {number} cannot be read: {cause}")))? {
-            0 => break,
-            length if length > longest => {
-                refuse!("line {number} is past the limit of {MAX_LINE_BYTES} characters")
-            }
-            _ if number > MAX_LINES => refuse!("the file is past the limit of {MAX_LINES} lines"),
-            _ => {}
-        }
-        if is_utf16 {
-            line.retain(|&byte| byte != 0);
-        }
-        visit(number, &line)?;
-    }
-    Ok(())
 }
 
 /// The first `most` characters of a piece of a file, safe to print.
@@ -117,23 +85,5 @@ mod tests {
         {
             assert!(decode(bytes).unwrap_err().to_string().contains(cause), "{cause}");
         }
-    }
-
-    #[test]
-    fn a_screen_sees_every_line_up_to_the_longest() {
-        let count = |bytes: &[u8]| {
-            let mut count = 0;
-            let visit = |_, line: &[u8]| {
-                count += usize::from(line.starts_with(b"1 2"));
-                Ok(())
-            };
-            each_line(Preview::of(bytes), visit).map(|()| count).map_err(|error| error.to_string())
-        };
-        let text = format!("#\n{}", "1 2\n".repeat(20_000));
-        for bytes in [utf16(&text, u16::to_le_bytes), text.replace('\n', "\r").into(), text.into()] {
-            assert_eq!(count(&bytes), Ok(20_000));
-        }
-        assert_eq!(count(&vec![b'1'; MAX_LINE_BYTES]), Ok(0));
-        assert!(count(&vec![b'1'; MAX_LINE_BYTES + 1]).unwrap_err().contains("line 1 is past the limit"));
     }
 }

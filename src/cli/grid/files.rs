@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::cli::destination::Destination;
 use crate::cli::report::notice;
 use crate::error::{Result, refuse};
-use crate::formats::{self, Preview, image, npy};
+use crate::formats::{self, Input, image, npy};
 use crate::systems::grid::Field;
 
 /// What a file holds: a field for each channel.
@@ -17,11 +17,12 @@ pub(super) struct Layers {
 
 impl Layers {
     pub(super) fn read(path: &Path) -> Result<Self> {
-        formats::load(path, image::MAX_BYTES, screen, Self::parse)
+        formats::load(path, image::MAX_BYTES, Self::from_input)
     }
 
-    fn parse(bytes: &[u8]) -> Result<Self> {
-        let [rows, columns, channels] = shape(bytes)?;
+    fn from_input(input: Input) -> Result<Self> {
+        let [rows, columns, channels] = shape(input.start())?;
+        let bytes = &*input.bytes()?;
         if image::is_png(bytes) {
             let image = image::parse(bytes)?;
             return Self::split(columns, rows, image.channels, &image.values);
@@ -41,10 +42,6 @@ impl Layers {
         let alpha = if channels.is_multiple_of(2) { colours.pop() } else { None };
         Ok(Self { colours, alpha })
     }
-}
-
-fn screen(preview: Preview) -> Result<()> {
-    shape(preview.start).map(drop)
 }
 
 /// The rows and columns that the start of a file states, and an array's channels.
@@ -73,10 +70,11 @@ impl From<Field> for Layers {
 
 /// Reads one value for each node. A grey image may have been saved with three equal colours.
 pub(super) fn read_field(path: &Path) -> Result<Field> {
-    formats::load(path, image::MAX_BYTES, screen, |bytes| {
-        let Layers { mut colours, alpha } = Layers::parse(bytes)?;
+    formats::load(path, image::MAX_BYTES, |input| {
+        let is_png = image::is_png(input.start());
+        let Layers { mut colours, alpha } = Layers::from_input(input)?;
         let is_grey = colours.iter().all(|colour| *colour == colours[0]);
-        if !is_grey || (alpha.is_some() && !image::is_png(bytes)) {
+        if !is_grey || (alpha.is_some() && !is_png) {
             refuse!(
                 "this has several values for each node; give a grey image, or an array of (rows, columns)"
             );

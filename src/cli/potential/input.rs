@@ -8,7 +8,7 @@ use crate::cli::report::notice;
 use crate::cli::values;
 use crate::error::{Result, refuse};
 use crate::formats::snapshot::{Columns, Snapshot};
-use crate::formats::{self, Preview, npy};
+use crate::formats::{self, npy};
 use crate::stream::{Shape, fft};
 use crate::systems::potential::{Density, Grid, LENGTHS, MAX_CELLS, MAX_SIDE, Model};
 
@@ -68,7 +68,7 @@ impl Input {
         let Some(path) = &self.file else { return self.model() };
         let contents = match &self.columns {
             Some(columns) => Contents::Bodies(Snapshot::read(path, Some(columns))?),
-            None => formats::load(path, MAX_BYTES, screen, parse)?,
+            None => formats::load(path, MAX_BYTES, grid_or_bodies)?,
         };
         match contents {
             Contents::Grid(_) if self.size.is_some() || self.centre.is_some() => {
@@ -114,14 +114,10 @@ impl Input {
     }
 }
 
-fn screen(preview: Preview) -> Result<()> {
-    if grid_shape(preview.start)?.is_some() { Ok(()) } else { Snapshot::screen(preview) }
-}
-
-fn parse(bytes: &[u8]) -> Result<Contents> {
-    match grid_shape(bytes)? {
-        Some(shape) => Grid::new(shape, npy::parse(bytes)?.values).map(Contents::Grid),
-        None => Snapshot::parse(bytes).map(Contents::Bodies),
+fn grid_or_bodies(input: formats::Input) -> Result<Contents> {
+    match grid_shape(input.start())? {
+        Some(shape) => Grid::new(shape, npy::parse(&input.bytes()?)?.values).map(Contents::Grid),
+        None => Snapshot::from_input(input, None).map(Contents::Bodies),
     }
 }
 

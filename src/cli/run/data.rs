@@ -26,10 +26,10 @@ impl OutputFormat {
 /// Reads an array or an image, unless `judge` refuses the shape that its header states. An image's shape is
 /// given without its channels.
 pub(super) fn read(path: &Path, judge: impl Fn(&[usize]) -> Result<()>) -> Result<Vec<u8>> {
-    let screen = |start: &[u8]| judge(&stated_shape(start)?);
-    let bytes = formats::read(path, npy::MAX_BYTES, |preview| screen(preview.start))?;
-    screen(&bytes).map_err(|error| error.in_file(formats::shown(path)))?;
-    Ok(bytes)
+    formats::load(path, npy::MAX_BYTES, |input| {
+        judge(&stated_shape(input.start())?)?;
+        Ok(input.bytes()?.into_owned())
+    })
 }
 
 fn stated_shape(start: &[u8]) -> Result<Vec<usize>> {

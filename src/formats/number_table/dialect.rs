@@ -1,7 +1,5 @@
 //! How a table was saved: its comments, its separator and its way of writing a number.
 
-/// Lines from each end of the file that vote on the separator.
-const VOTING_LINES: usize = 32;
 /// A row that starts with one of these is broken. Taken for a comment, it would vanish without a word.
 const SPREADSHEET_ERRORS: [&str; 8] =
     ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#ERROR!"];
@@ -29,29 +27,6 @@ impl<'a> Line<'a> {
     }
 }
 
-/// Whether two of a line's first three cells begin as numbers. This is far quicker than reading the line,
-/// and what it misses is counted later.
-pub(super) fn looks_like_a_row(line: &[u8]) -> bool {
-    if matches!(line.trim_ascii_start(), [b'#' | b'%' | b'!' | b'/' | b'`', ..]) {
-        return false;
-    }
-    let (mut cells, mut numbers, mut in_cell) = (0, 0, false);
-    for byte in line {
-        match byte {
-            b' ' | b'\t' | b',' | b';' | b'"' => in_cell = false,
-            _ if in_cell => {}
-            _ => {
-                (cells, in_cell) = (cells + 1, true);
-                numbers += usize::from(matches!(byte, b'0'..=b'9' | b'-' | b'+' | b'.'));
-                if numbers == 2 || cells == 3 {
-                    break;
-                }
-            }
-        }
-    }
-    numbers == 2
-}
-
 /// What stands between two cells.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Separator {
@@ -60,12 +35,10 @@ pub(super) enum Separator {
 }
 
 impl Separator {
-    /// The separator under which the most cells are numbers.
-    pub(super) fn of(text: &str) -> Self {
+    /// The separator under which the most cells of these lines are numbers.
+    pub(super) fn of<'a>(lines: impl Iterator<Item = &'a str>) -> Self {
         let content = |line| if let Line::Content(content) = Line::of(line) { Some(content) } else { None };
-        let head = text.lines().filter_map(content).take(VOTING_LINES);
-        let voters: Vec<&str> =
-            head.chain(text.lines().rev().filter_map(content).take(VOTING_LINES)).collect();
+        let voters: Vec<&str> = lines.filter_map(content).collect();
         let score = |separator: &Self| -> i64 {
             let line_score = |line: &&str| -> i64 {
                 let cells = separator.split(line).take(super::MAX_COLUMNS);

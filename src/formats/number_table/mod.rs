@@ -13,12 +13,14 @@ use std::collections::VecDeque;
 pub(super) use self::dialect::number;
 use self::dialect::{Line, Separator};
 use self::marks::DecimalMarks;
-use super::Preview;
-use super::text::{self, LINE, WORD, excerpt};
+use super::text::{LINE, WORD, excerpt};
+use super::{Input, Lines};
 use crate::error::{Result, refuse};
 
 /// The most cells in a row.
 pub(crate) const MAX_COLUMNS: usize = 4096;
+/// How much of the start of a file decides its separator.
+const SAMPLE_BYTES: usize = 256 << 10;
 /// The most lines of titles and comments above the numbers that are kept, counting from the numbers up.
 const MAX_PREAMBLE: usize = 256;
 
@@ -37,32 +39,17 @@ pub(crate) struct NumberTable {
 }
 
 impl NumberTable {
-    /// Refuses text that has more than `most_rows`, or is past the limits on lines.
-    pub(crate) fn screen(preview: Preview, most_rows: usize) -> Result<()> {
-        let mut rows = 0;
-        text::each_line(preview, |place, line| {
-            if !dialect::looks_like_a_row(line) {
-                return Ok(());
-            }
-            rows += 1;
-            if rows == 1 && line.len() > 2 * MAX_COLUMNS {
-                let text = String::from_utf8_lossy(line);
-                if let Line::Content(content) = Line::of(&text) {
-                    check_width(place, Separator::of(content).split(content).count())?;
-                }
-            }
-            if rows > most_rows {
-                refuse!("line {place}: the table is past the limit of {most_rows} rows");
-            }
-            Ok(())
-        })
-    }
-
-    /// Reads a table that has a row and passes the screen. Errors name the line.
-    pub(crate) fn parse(bytes: &[u8], most_rows: usize) -> Result<Self> {
-        let text = text::decode(bytes)?;
-        Self::screen(Preview::of(text.as_bytes()), most_rows)?;
-        let separator = Separator::of(&text);
+    /// Reads a table of 1 to `most_rows` rows. Errors name the line.
+    pub(crate) fn read(input: Input, most_rows: usize) -> Result<Self> {
+        let mut lines = Lines::new(input)?;
+        let (mut sample, mut length) = (Vec::new(), 0);
+        while length < SAMPLE_BYTES
+            && let Some((number, text)) = lines.next().transpose()?
+        {
+            length += text.len() + 1;
+            sample.push((number, text));
+        }
+        let separator = Separator::of(sample.iter().map(|(_, text)| text.as_str()));
         let mut table = Self {
             separator,
             preamble: VecDeque::new(),
@@ -71,13 +58,22 @@ impl NumberTable {
             faults: Vec::new(),
         };
         let mut marks = DecimalMarks::default();
-        for (line, text) in (1..).zip(text.lines()) {
-            match Line::of(text) {
+        let mut full_rows = 0;
+        for next in sample.into_iter().map(Ok).chain(lines) {
+            let (line, text) = next?;
+            match Line::of(&text) {
                 Line::Comment(comment) if table.rows.is_empty() => table.keep_in_preamble(comment),
                 Line::Content(content) if table.rows.is_empty() && !is_data(separator, content) => {
                     table.keep_in_preamble(content);
                 }
-                Line::Content(content) => table.push_row(line, content, &mut marks)?,
+                Line::Content(content) => {
+                    table.push_row(line, content, &mut marks)?;
+                    // A line of one number may be part of a header.
+                    full_rows += usize::from(table.row(table.len() - 1).len() > 1);
+                    if full_rows > most_rows {
+                        refuse!("line {line}: the table is past the limit of {most_rows} rows");
+                    }
+                }
                 Line::Comment(_) | Line::Blank => {}
             }
         }

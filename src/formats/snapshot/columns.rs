@@ -57,12 +57,12 @@ impl Columns {
             // A label has been read as NaN.
             8 if first_column.all(|id| id.is_nan() || id.fract() == 0.0) => Ok(Self::standard(1)),
             8 => refuse!(
-                "there are 8 columns and the first is not an id; say what they hold, like --columns \
+                "there are 8 columns and the first is not an id; say what they hold, like `Columns` \
                  m,x,y,z,vx,vy,vz,_"
             ),
             _ => refuse!(
                 "there are {width} columns, not the 7 of `m x y z vx vy vz` or 8 with an id first; name them in \
-                 a header, or with --columns"
+                 a header, or with `Columns`"
             ),
         }
     }
@@ -73,7 +73,7 @@ impl Columns {
         let missing: Vec<&str> = (0..7).filter(|&q| !known.contains(&Some(q))).map(|q| NAMES[q]).collect();
         if !missing.is_empty() {
             if names.len() == width && missing.len() <= 4 {
-                refuse!("the header has no column `{}`; rename it, or give --columns", missing.join("`, `"));
+                refuse!("the header has no column `{}`; rename it, or give `Columns`", missing.join("`, `"));
             }
             return Ok(None);
         }
@@ -86,12 +86,12 @@ impl Columns {
         let lead = if names.len() > width { (0..names.len()).find(first_name).unwrap_or(0) } else { 0 };
         let known = &known[lead..];
         if known.len() < width || known[width..].iter().any(Option::is_some) {
-            refuse!("the header names {} columns, but the rows have {width}; give --columns", known.len());
+            refuse!("the header names {} columns, but the rows have {width}; give `Columns`", known.len());
         }
         let mut places = [None; 7];
         for (column, quantity) in known.iter().enumerate().filter_map(|(column, q)| Some((column, (*q)?))) {
             if places[quantity].replace(column).is_some() {
-                refuse!("the header has two columns that could be `{}`; give --columns", NAMES[quantity]);
+                refuse!("the header has two columns that could be `{}`; give `Columns`", NAMES[quantity]);
             }
         }
         Ok(Some(Self { places }))
@@ -102,7 +102,7 @@ impl Columns {
         let used: Vec<usize> = self.places.iter().flatten().copied().collect();
         match used.iter().max() {
             Some(&last) if last >= width => {
-                refuse!("--columns names {} columns, but there are {width}", last + 1)
+                refuse!("`Columns` names {} columns, but there are {width}", last + 1)
             }
             _ => Ok(used),
         }

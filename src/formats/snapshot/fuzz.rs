@@ -2,13 +2,11 @@
 
 use super::{Format, Snapshot, tipsy};
 use crate::error::Result;
-use crate::formats::Preview;
 
 impl Snapshot {
     /// What is read is sound, and comes back from each format as well as that can hold it.
     pub(crate) fn fuzz(bytes: &[u8]) -> Result<()> {
         let snapshot = Self::parse(bytes)?;
-        Self::screen(Preview::of(bytes)).unwrap();
         assert!(snapshot.time.is_finite() && !snapshot.bodies.is_empty());
         assert!(snapshot.bodies.iter().all(|body| body.checked(String::new).is_ok()));
         let reread = |format| {

@@ -15,8 +15,8 @@ use std::path::Path;
 pub use columns::Columns;
 pub(crate) use columns::quantity;
 
-use super::number_table::{MAX_COLUMNS, NumberTable};
-use super::{Preview, atomic, npy};
+use super::number_table::MAX_COLUMNS;
+use super::{Input, atomic, npy};
 use crate::error::{Result, refuse};
 
 /// The most bodies in a snapshot.
@@ -52,7 +52,7 @@ impl Body {
         }
         if self.mass < 0.0 {
             refuse!(
-                "{}: the mass {} is negative; if the columns are in another order, give --columns",
+                "{}: the mass {} is negative; if the columns are in another order, give `Columns`",
                 place(),
                 self.mass
             );
@@ -99,23 +99,24 @@ impl Snapshot {
 
     /// Reads a file, or standard input if `path` is `-`. `columns` overrides what a table says of itself.
     pub fn read(path: &Path, columns: Option<&Columns>) -> Result<Self> {
-        super::load(path, MAX_BYTES, Self::screen, |bytes| parse_with(bytes, columns))
+        super::load(path, MAX_BYTES, |input| Self::from_input(input, columns))
     }
 
-    pub(crate) fn screen(preview: Preview) -> Result<()> {
-        if npy::is_npy(preview.start) {
-            npy_size(preview.start).map(drop)
-        } else if tipsy::is_tipsy(preview.start) {
-            tipsy::header(preview.start)?;
-            preview.length.map_or(Ok(()), |length| tipsy::first_record(preview.start, length).map(drop))
+    pub(crate) fn from_input(input: Input, columns: Option<&Columns>) -> Result<Self> {
+        if npy::is_npy(input.start()) {
+            read_npy(input, columns)
+        } else if !tipsy::is_tipsy(input.start()) {
+            text::read(input, columns)
+        } else if columns.is_none() {
+            tipsy::read(input)
         } else {
-            NumberTable::screen(preview, MAX_BODIES)
+            refuse!("a tipsy file has a fixed layout; leave out `Columns`")
         }
     }
 
     /// Reads the contents of a file. There is at least one body, and all of its numbers are finite.
     pub fn parse(bytes: &[u8]) -> Result<Self> {
-        parse_with(bytes, None)
+        Self::from_input(Input::of(bytes), None)
     }
 
     /// Writes `.txt`, `.csv` or `.npy` without loss, or `.tipsy` in its 32-bit numbers. Text and tipsy keep
@@ -145,33 +146,15 @@ impl Snapshot {
     }
 }
 
-fn parse_with(bytes: &[u8], columns: Option<&Columns>) -> Result<Snapshot> {
-    if npy::is_npy(bytes) {
-        parse_npy(bytes, columns)
-    } else if !tipsy::is_tipsy(bytes) {
-        text::parse(bytes, columns)
-    } else if columns.is_none() {
-        tipsy::parse(bytes)
-    } else {
-        refuse!("a tipsy file has a fixed layout; leave out --columns")
-    }
-}
-
-/// The rows and columns of an array of bodies.
-fn npy_size(start: &[u8]) -> Result<(usize, usize)> {
-    let shape = npy::shape(start)?;
+fn read_npy(input: Input, columns: Option<&Columns>) -> Result<Snapshot> {
+    let shape = npy::shape(input.start())?;
     let (count, width) = match shape[..] {
         [count, width @ 1..=MAX_COLUMNS] => (count, width),
         [width @ (7 | 8)] => (1, width),
         _ => refuse!("the shape is {}, but a snapshot is (N, 7)", npy::describe_shape(&shape)),
     };
     check_count(count)?;
-    Ok((count, width))
-}
-
-fn parse_npy(bytes: &[u8], columns: Option<&Columns>) -> Result<Snapshot> {
-    let (count, width) = npy_size(bytes)?;
-    let array = npy::parse(bytes)?;
+    let array = npy::parse(&input.bytes()?)?;
     let rows = || array.values.chunks_exact(width);
     let columns = match columns {
         Some(given) => given.clone(),

@@ -1,6 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
+use crate::formats::number_table::NumberTable;
 
 const ROWS: [[f64; 7]; 2] = [[0.5, 1.5, -2.0, 3.0, 0.25, 0.0, -1e-3], [2.0, -1.0, 0.0, 4.5, 0.0, 7.0, 8.0]];
 
@@ -81,7 +82,9 @@ fn the_headers_of_acs_ph4_and_nemo_give_the_time() {
 
 #[test]
 fn a_list_of_columns_overrides_the_layout() {
-    let read = |list: &str| parse_with(b"1.5 -2 3 0.25 0 -1e-3 0.5\n-1 0 4.5 0 7 8 2", Some(&list.parse()?));
+    let read = |list: &str| {
+        Snapshot::from_input(Input::of(b"1.5 -2 3 0.25 0 -1e-3 0.5\n-1 0 4.5 0 7 8 2"), Some(&list.parse()?))
+    };
     assert_eq!(read("x,y,z,vx,vy,vz,m").unwrap().bodies, pair());
     assert_eq!(read("_,y,x").unwrap().bodies[0].to_row(), [0.5, 3.0, -2.0, 0.0, 0.0, 0.0, 0.0]);
     for (list, cause) in
@@ -147,26 +150,24 @@ fn too_many_bodies_are_refused_from_the_start_of_the_file() {
     let tipsy =
         [0, 0, MAX_BODIES as u32 + 1, 3, 0, MAX_BODIES as u32 + 1, 0, 0].map(u32::to_be_bytes).concat();
     for start in [npy, tipsy] {
-        let error = Snapshot::screen(Preview::of(&start)).unwrap_err().to_string();
+        let error = complaint(start);
         assert!(error.contains("4194305 bodies are more than the limit"), "{error}");
     }
 }
 
 #[test]
-fn too_wide_a_table_and_too_long_a_tipsy_file_do_not_pass_the_screen() {
-    let screen = |bytes: &[u8]| Snapshot::screen(Preview::of(bytes)).map_err(|error| error.to_string());
-    assert_eq!(screen("1.5,".repeat(MAX_COLUMNS).as_bytes()), Ok(()));
-    assert!(screen("1.5,".repeat(MAX_COLUMNS + 1).as_bytes()).unwrap_err().contains("4096 columns"));
-    let tipsy = saved(&Snapshot::new(0.0, pair()), "a.tipsy");
-    assert!(screen(&tipsy.repeat(2)).unwrap_err().contains("not standard"));
+fn too_wide_a_table_and_too_long_a_tipsy_file_are_refused() {
+    assert!(complaint("1.5,".repeat(MAX_COLUMNS)).contains("there are 4096 columns"));
+    assert!(complaint("1.5,".repeat(MAX_COLUMNS + 1)).contains("more than 4096 columns"));
+    assert!(complaint(saved(&Snapshot::new(0.0, pair()), "a.tipsy").repeat(2)).contains("not standard"));
 }
 
 #[test]
 fn only_rows_count_towards_the_limit_of_a_table() {
-    let text = "Cluster 47, run of 2007\n# 1 2 3\n3\nm x y\n1 2 3\n\nSun,-1,.5\n\"1\";\"2\"\n";
-    let screen = |most_rows| NumberTable::screen(Preview::of(text.as_bytes()), most_rows);
-    assert!(screen(3).is_ok());
-    assert_eq!(screen(2).unwrap_err().to_string(), "line 8: the table is past the limit of 2 rows");
+    let text = "Cluster 47, run of 2007\n# 1 2 3\nm x y\n3\n1 2 3\n\nSun -1 .5\n1 2\n";
+    let read = |most_rows| NumberTable::read(Input::of(text.as_bytes()), most_rows);
+    assert!(read(3).is_ok());
+    assert_eq!(read(2).unwrap_err().to_string(), "line 8: the table is past the limit of 2 rows");
 }
 
 #[test]

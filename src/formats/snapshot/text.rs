@@ -5,13 +5,14 @@ use std::io::{self, Write};
 use super::columns::{Columns, NAMES};
 use super::{Body, MAX_BODIES, Snapshot, check_count};
 use crate::error::{Result, refuse};
+use crate::formats::Input;
 use crate::formats::number_table::{self, NumberTable};
 
 /// G in parsecs, solar masses and kilometres a second, the units that McLuster's header announces.
 const GRAVITY_PC_MSUN_KMS: f64 = 4.300_917_27e-3;
 
-pub(super) fn parse(bytes: &[u8], columns: Option<&Columns>) -> Result<Snapshot> {
-    let table = NumberTable::parse(bytes, MAX_BODIES)?;
+pub(super) fn read(input: Input, columns: Option<&Columns>) -> Result<Snapshot> {
+    let table = NumberTable::read(input, MAX_BODIES)?;
     let lone = (0..table.len()).take_while(|&index| table.row(index).len() == 1).count();
     let header: Vec<f64> = (0..lone.min(4)).map(|index| table.row(index)[0]).collect();
     let rows_follow = lone < table.len() && table.row(lone).len() > 3;

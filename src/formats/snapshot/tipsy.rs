@@ -7,6 +7,7 @@ use std::io::{self, Write};
 
 use super::{Body, Snapshot, check_count};
 use crate::error::{Result, refuse};
+use crate::formats::Input;
 
 const HEADER_BYTES: usize = 32;
 const PADDING_BYTES: usize = 4;
@@ -26,7 +27,7 @@ fn big_endian<const N: usize>(bytes: &[u8], offset: usize) -> [u8; N] {
 }
 
 /// The time, and the count of each kind of particle.
-pub(super) fn header(bytes: &[u8]) -> Result<(f64, [i64; 3])> {
+fn header(bytes: &[u8]) -> Result<(f64, [i64; 3])> {
     if bytes.len() < HEADER_BYTES {
         refuse!("the tipsy file ends at offset {}, inside its header", bytes.len());
     }
@@ -45,7 +46,7 @@ pub(super) fn header(bytes: &[u8]) -> Result<(f64, [i64; 3])> {
 }
 
 /// Where the records begin in a file of this `length`, if it holds just those that its header counts.
-pub(super) fn first_record(start: &[u8], length: u64) -> Result<usize> {
+fn first_record(start: &[u8], length: u64) -> Result<usize> {
     let (_, kinds) = header(start)?;
     let records: u64 = kinds.iter().zip(RECORD_BYTES).map(|(&count, size)| count as u64 * size as u64).sum();
     let (total, expected) = (kinds.iter().sum::<i64>(), HEADER_BYTES as u64 + records);
@@ -60,8 +61,12 @@ pub(super) fn first_record(start: &[u8], length: u64) -> Result<usize> {
     Ok(HEADER_BYTES)
 }
 
-pub(super) fn parse(bytes: &[u8]) -> Result<Snapshot> {
-    let (time, kinds) = header(bytes)?;
+pub(super) fn read(input: Input) -> Result<Snapshot> {
+    let (time, kinds) = header(input.start())?;
+    if let Some(length) = input.length() {
+        first_record(input.start(), length)?;
+    }
+    let bytes = &*input.bytes()?;
     let sizes = kinds.iter().zip(RECORD_BYTES).flat_map(|(&count, size)| (0..count).map(move |_| size));
     let mut offset = first_record(bytes, bytes.len() as u64)?;
     let body = |size: usize| {

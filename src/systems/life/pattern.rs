@@ -1,14 +1,12 @@
 //! A state of Life: its cells, its rule, its grid and its generation.
 
-use std::path::Path;
-
 use glam::I64Vec2;
 
 use super::bitmap::Bitmap;
 use super::grid::{Grid, Topology};
 use super::rect::Rect;
 use super::rule::Rule;
-use super::{formats, soup};
+use super::soup;
 use crate::error::{Result, refuse};
 
 /// The grid of the thesis's largest run, and of ours when nothing names one.
@@ -49,7 +47,7 @@ impl Overrides {
     }
 
     /// As [`apply`](Self::apply), for a pattern that no file states.
-    fn apply_to_default(&self) -> Result<(Rule, Grid)> {
+    pub(super) fn apply_to_default(&self) -> Result<(Rule, Grid)> {
         self.apply(&format!("Life:P{DEFAULT_SIDE}"))
     }
 
@@ -59,9 +57,6 @@ impl Overrides {
         Ok(grid.extent(Rect::centred(I64Vec2::splat(DEFAULT_SIDE))))
     }
 }
-
-/// Judges the size of a pattern that is about to be laid out.
-pub(crate) type Admit<'a> = &'a dyn Fn(Rect) -> Result<()>;
 
 /// A state of Life: live cells at Golly's coordinates, with their rule, grid and generation.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -74,44 +69,11 @@ pub struct Pattern {
 }
 
 impl Pattern {
-    /// Reads RLE, plaintext, Life 1.05 or 1.06, macrocell or `.npy`, any of them gzipped, and places
-    /// the cells where Golly would.
-    pub fn parse(bytes: &[u8]) -> Result<Self> {
-        Self::parse_with(bytes, &Overrides::default())
-    }
-
-    /// As [`parse`](Self::parse), on another grid or under another rule.
-    pub fn parse_with(bytes: &[u8], overrides: &Overrides) -> Result<Self> {
-        formats::parse(bytes, overrides, &|_| Ok(()))
-    }
-
-    /// As [`parse_with`](Self::parse_with), from a file, or from standard input if `path` is `-`.
-    pub fn read(path: &Path, overrides: &Overrides) -> Result<Self> {
-        Self::read_if(path, overrides, &|_| Ok(()))
-    }
-
-    /// The same, unless `admit` refuses its [extent](Self::extent). A few bytes may describe a gigabyte of cells.
-    pub(crate) fn read_if(path: &Path, overrides: &Overrides, admit: Admit) -> Result<Self> {
-        formats::read(path, overrides, admit)
-    }
-
     /// A grid on which each cell is alive with probability `density`: Conway's rule on a 1024x1024
     /// plane, unless overridden. A seed gives the same cells on every machine.
     pub fn soup(density: f64, seed: u64, overrides: &Overrides) -> Result<Self> {
         let (rule, grid) = overrides.apply_to_default()?;
         Ok(Self { rule, grid, generation: 0, cells: soup::soup(overrides.soup_area()?, density, seed)? })
-    }
-
-    /// The thesis's pattern, on a 1024x1024 plane unless overridden.
-    pub(crate) fn r_pentomino(overrides: &Overrides) -> Result<Self> {
-        let (rule, grid) = overrides.apply_to_default()?;
-        Self::parse(format!("x = 3, y = 3, rule = {rule}{grid}\nb2o$2o$bo!").as_bytes())
-    }
-
-    /// Replaces a file, wholly or not at all. The extension picks the format: `.rle` and `.rle.gz`
-    /// keep everything; `.cells` (plaintext), `.png` and `.npy` keep the cells alone.
-    pub fn write(&self, path: &Path) -> Result<()> {
-        formats::write(self, path)
     }
 
     /// The rule and the grid in Golly's notation, such as `B3/S23:T64,64`.

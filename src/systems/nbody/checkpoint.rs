@@ -26,7 +26,7 @@ use super::settings::{Integrator, Settings};
 use super::units::Units;
 use crate::error::{Error, Result, refuse};
 use crate::formats::text::{LINE, excerpt};
-use crate::formats::{self, Preview, atomic, snapshot};
+use crate::formats::{self, Input, atomic, snapshot};
 
 const MAGIC: &[u8; 16] = b"QUADPASS NBODY\r\n";
 const VERSION: u32 = 1;
@@ -66,12 +66,21 @@ pub struct Checkpoint {
 impl Checkpoint {
     /// Reads a file.
     pub fn read(path: &Path) -> Result<Self> {
-        formats::load(path, MAX_BYTES, screen, Self::parse)
+        formats::load(path, MAX_BYTES, Self::from_input)
     }
 
     /// Reads the contents of a file, and refuses them if they are damaged.
     pub fn parse(bytes: &[u8]) -> Result<Self> {
-        screen(Preview::of(bytes))?;
+        Self::from_input(Input::of(bytes))
+    }
+
+    fn from_input(input: Input) -> Result<Self> {
+        let (header, _) = header_length(input.start())?;
+        let rows = input.length().unwrap_or(0).saturating_sub(header.into()) / (8 * HERMITE_ROW as u64);
+        if rows > snapshot::MAX_BODIES as u64 {
+            refuse!("the checkpoint is past the limit of {} bodies", snapshot::MAX_BODIES);
+        }
+        let bytes = &*input.bytes()?;
         let (length, rest) = header_length(bytes)?;
         let cut_short = || cut_short(bytes);
         let (rest, checksum) = rest.split_last_chunk().ok_or_else(cut_short)?;
@@ -201,19 +210,10 @@ impl Checkpoint {
     }
 }
 
-fn screen(preview: Preview) -> Result<()> {
-    let (header, _) = header_length(preview.start)?;
-    let rows = preview.length.unwrap_or(0).saturating_sub(header.into()) / (8 * HERMITE_ROW as u64);
-    if rows > snapshot::MAX_BODIES as u64 {
-        refuse!("the checkpoint is past the limit of {} bodies", snapshot::MAX_BODIES);
-    }
-    Ok(())
-}
-
 /// The length of the header, and the bytes from its start on.
 fn header_length(bytes: &[u8]) -> Result<(u32, &[u8])> {
     let Some(rest) = bytes.strip_prefix(MAGIC) else {
-        refuse!("this is not a checkpoint; --resume takes a file that --checkpoint wrote");
+        refuse!("this is not a checkpoint; `Checkpoint::read` takes a file that `Checkpoint::write` wrote");
     };
     let (version, rest) = rest.split_first_chunk().ok_or_else(|| cut_short(bytes))?;
     let version = u32::from_le_bytes(*version);

@@ -6,7 +6,7 @@ use glam::{DVec3, UVec3};
 
 use super::scene::{Cuboid, LARGEST};
 use crate::error::{Result, refuse};
-use crate::formats::{self, Preview, npy};
+use crate::formats::{self, Input, npy};
 
 const MAX_NODES: usize = 1 << 24;
 /// Enough for the most nodes in f64.
@@ -23,13 +23,12 @@ pub(super) struct Field {
 
 impl Field {
     pub(super) fn read(path: &Path, bounds: Cuboid, strength: f64) -> Result<Self> {
-        let screen = |preview: Preview| nodes(preview.start).map(drop);
-        formats::load(path, MAX_BYTES, screen, |bytes| Self::parse(bytes, bounds, strength))
+        formats::load(path, MAX_BYTES, |input| Self::from_input(input, bounds, strength))
     }
 
-    fn parse(bytes: &[u8], bounds: Cuboid, strength: f64) -> Result<Self> {
-        let [depth, height, width] = nodes(bytes)?;
-        let array = npy::parse(bytes)?;
+    fn from_input(input: Input, bounds: Cuboid, strength: f64) -> Result<Self> {
+        let [depth, height, width] = nodes(input.start())?;
+        let array = npy::parse(&input.bytes()?)?;
         if let Some(at) = array.values.iter().position(|value| !(-LARGEST..=LARGEST).contains(value)) {
             let (node, value) = (at / 3, array.values[at]);
             let (z, y, x) = (node / width / height, node / width % height, node % width);

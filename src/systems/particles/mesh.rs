@@ -7,7 +7,7 @@ use glam::DVec3;
 
 use super::scene::{Cuboid, LARGEST};
 use crate::error::{Result, refuse};
-use crate::formats::{self, Preview, text};
+use crate::formats::{self, Input, Lines};
 
 const MAX_BYTES: u64 = 128 << 20;
 const MAX_TRIANGLES: usize = 1 << 21;
@@ -20,14 +20,12 @@ pub(crate) struct Mesh {
 
 impl Mesh {
     pub(super) fn read(path: &Path) -> Result<Self> {
-        formats::load(path, MAX_BYTES, screen, Self::parse)
+        formats::load(path, MAX_BYTES, Self::from_input)
     }
 
     /// Parses OBJ. Only the vertices and faces count; polygons become fans of triangles.
-    pub(crate) fn parse(bytes: &[u8]) -> Result<Self> {
-        let text = text::decode(bytes)?;
-        screen(Preview::of(text.as_bytes()))?;
-        let geometry = geometry_only(&text)?;
+    fn from_input(input: Input) -> Result<Self> {
+        let geometry = geometry_only(Lines::new(input)?)?;
         let mut unread = geometry.as_bytes();
         let options = tobj::LoadOptions { triangulate: true, ..Default::default() };
         let models = match tobj::load_obj_buf(&mut unread, &options, |_| Ok(Default::default())) {
@@ -55,6 +53,11 @@ impl Mesh {
             refuse!("there is no face with an area; export the mesh as Wavefront OBJ, with its faces");
         }
         Ok(Self { triangles })
+    }
+
+    #[cfg(any(test, fuzzing))]
+    pub(crate) fn parse(bytes: &[u8]) -> Result<Self> {
+        Self::from_input(Input::of(bytes))
     }
 
     /// A mesh that is read has only triangles with an area, within finite bounds.
@@ -119,25 +122,12 @@ pub(super) fn normal([a, b, c]: &[DVec3; 3]) -> Option<DVec3> {
     (b - a).cross(c - a).try_normalize()
 }
 
-fn screen(preview: Preview) -> Result<()> {
-    let mut triangles = 0;
-    text::each_line(preview, |number, line| {
-        if let [b'f', b' ' | b'\t', corners @ ..] = line.trim_ascii_start() {
-            let words = corners.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
-            triangles += words.take_while(|word| word[0] != b'#').count().saturating_sub(2);
-        }
-        if triangles > MAX_TRIANGLES {
-            refuse!("line {number}: the mesh is past the limit of {MAX_TRIANGLES} triangles; simplify it");
-        }
-        Ok(())
-    })
-}
-
 /// The file's `v` and `f` lines, each still at its own line number, without colours, normals, texture
 /// coordinates and comments. A fault in any of those should not cost the user the shape.
-fn geometry_only(text: &str) -> Result<String> {
-    let mut kept = String::new();
-    for (number, line) in (1..).zip(text.lines()) {
+fn geometry_only(lines: Lines) -> Result<String> {
+    let (mut kept, mut triangles) = (String::new(), 0);
+    for next in lines {
+        let (number, line) = next?;
         let mut words = line.split('#').next().unwrap_or("").split_whitespace();
         match words.next() {
             Some("v") => kept.extend(["v"].into_iter().chain(words.take(3).flat_map(|word| [" ", word]))),
@@ -145,6 +135,12 @@ fn geometry_only(text: &str) -> Result<String> {
                 let corners = words.clone().count();
                 if corners < 3 {
                     refuse!("line {number}: a face needs at least 3 vertices, and this has {corners}");
+                }
+                triangles += corners - 2;
+                if triangles > MAX_TRIANGLES {
+                    refuse!(
+                        "line {number}: the mesh is past the limit of {MAX_TRIANGLES} triangles; simplify it"
+                    );
                 }
                 kept.push('f');
                 kept.extend(words.flat_map(|word| [" ", word.split('/').next().unwrap_or(word)]));

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::scene::MAX_COUNT;
 use crate::error::{Result, refuse};
 use crate::formats::number_table::NumberTable;
-use crate::formats::{self, Preview, atomic, npy, snapshot, table};
+use crate::formats::{self, Input, atomic, npy, snapshot, table};
 
 const NAMES: [&str; 6] = ["x", "y", "z", "vx", "vy", "vz"];
 const FLUID_NAMES: [&str; 2] = ["density", "pressure"];
@@ -15,28 +15,20 @@ const MAX_BYTES: u64 = 2 << 30;
 
 /// Reads rows of `x y z vx vy vz` from a file, or from standard input for `-`. See [`parse_state`].
 pub fn read_state(path: &Path) -> Result<Vec<[f64; 6]>> {
-    formats::load(path, MAX_BYTES, screen, parse_state)
-}
-
-fn screen(preview: Preview) -> Result<()> {
-    match preview.start {
-        start if npy::is_npy(start) => array_width(start).map(drop),
-        start if is_ply(start) => parse_state(start).map(drop),
-        _ => NumberTable::screen(preview, MAX_COUNT),
-    }
+    formats::load(path, MAX_BYTES, from_input)
 }
 
 /// Parses a NumPy array or a table of text whose columns are `x y z vx vy vz`, or `x y z` for particles
 /// at rest. A table with a header may have them in any order, among others.
 pub fn parse_state(bytes: &[u8]) -> Result<Vec<[f64; 6]>> {
-    if is_ply(bytes) {
-        refuse!("PLY is written for viewers, and not read; save the state as .npy or .csv");
-    }
-    if npy::is_npy(bytes) { from_array(bytes) } else { from_text(bytes) }
+    from_input(Input::of(bytes))
 }
 
-fn is_ply(start: &[u8]) -> bool {
-    start.starts_with(b"ply")
+fn from_input(input: Input) -> Result<Vec<[f64; 6]>> {
+    if input.start().starts_with(b"ply") {
+        refuse!("PLY is written for viewers, and not read; save the state as .npy or .csv");
+    }
+    if npy::is_npy(input.start()) { from_array(input) } else { from_text(input) }
 }
 
 fn check_count(count: usize) -> Result<()> {
@@ -46,27 +38,22 @@ fn check_count(count: usize) -> Result<()> {
     Ok(())
 }
 
-fn array_width(start: &[u8]) -> Result<usize> {
-    let shape = npy::shape(start)?;
+fn from_array(input: Input) -> Result<Vec<[f64; 6]>> {
+    let shape = npy::shape(input.start())?;
     let [count @ (1..), width @ (3 | 6)] = shape[..] else {
         let shape = npy::describe_shape(&shape);
         refuse!("the shape is {shape}; a state is (N, 6), with the columns x y z vx vy vz, or (N, 3)");
     };
     check_count(count)?;
-    Ok(width)
-}
-
-fn from_array(bytes: &[u8]) -> Result<Vec<[f64; 6]>> {
-    let width = array_width(bytes)?;
-    let array = npy::parse(bytes)?;
+    let array = npy::parse(&input.bytes()?)?;
     if let Some(at) = array.values.iter().position(|value| !value.is_finite()) {
         refuse!("the value at [{}, {}] is {}; give it a number", at / width, at % width, array.values[at]);
     }
     Ok(array.values.chunks(width).map(|row| pick(row, 0..width)).collect())
 }
 
-fn from_text(bytes: &[u8]) -> Result<Vec<[f64; 6]>> {
-    let table = NumberTable::parse(bytes, MAX_COUNT)?;
+fn from_text(input: Input) -> Result<Vec<[f64; 6]>> {
+    let table = NumberTable::read(input, MAX_COUNT)?;
     check_count(table.len())?;
     let width = table.width_from(0)?;
     let columns = match table.headers().find_map(|names| named_columns(&names, width).transpose()) {

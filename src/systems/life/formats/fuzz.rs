@@ -1,8 +1,7 @@
 //! The fuzz targets of patterns and of rules.
 
-use super::{MAX_RULE_BYTES, rle, screen};
+use super::{MAX_RULE_BYTES, rle};
 use crate::error::Result;
-use crate::formats::Preview;
 use crate::formats::text::excerpt;
 use crate::systems::life::pattern::{Overrides, Pattern};
 
@@ -10,14 +9,13 @@ impl Pattern {
     /// What is read comes back from RLE as it was.
     pub(crate) fn fuzz(bytes: &[u8]) -> Result<()> {
         let pattern = Self::parse(bytes)?;
-        screen(Preview::of(bytes)).unwrap();
         let mut written = Vec::new();
         rle::write(&pattern, &mut written).unwrap();
         assert_eq!(Self::parse(&written).unwrap(), pattern);
         Ok(())
     }
 
-    /// A rule with its grid, as `--rule` gives it, means the same once it has been written out.
+    /// A rule with its grid, as `Overrides::rule` gives it, means the same once it has been written out.
     pub(crate) fn fuzz_rule(bytes: &[u8]) -> Result<()> {
         let text = excerpt(&String::from_utf8_lossy(bytes), MAX_RULE_BYTES);
         let (rule, grid) = Overrides { rule: Some(text), ..Overrides::default() }.apply("")?;

@@ -3,8 +3,8 @@
 
 use glam::I64Vec2;
 
-use super::text::{Line, Lines};
-use super::{Body, Heading, States};
+use super::contents::{Cells, Heading, States};
+use super::line::{Line, Lines};
 use crate::error::Result;
 
 pub(super) struct Blocks<'a>(Lines<'a>);
@@ -21,7 +21,7 @@ pub(super) fn open(lines: Lines<'_>) -> (Heading<'_>, Blocks<'_>) {
     (heading, Blocks(lines))
 }
 
-impl Body for Blocks<'_> {
+impl Cells for Blocks<'_> {
     fn runs(&self, _: States, visit: &mut dyn FnMut(i64, i64, i64)) -> Result<()> {
         let mut row_start = I64Vec2::ZERO;
         for mut line in self.0.clone() {

@@ -5,11 +5,10 @@
 
 use glam::I64Vec2;
 
-use super::text::{Line, Lines, MAX_COORDINATE};
-use super::{Body, Heading, States};
+use super::contents::{Cells, Heading, States};
+use super::line::{Line, Lines, MAX_COORDINATE};
 use crate::error::{Result, refuse};
-use crate::formats::Preview;
-use crate::formats::text::each_line;
+use crate::formats::{self, Input};
 use crate::systems::life::rect::Rect;
 
 /// The most nodes of a file. The largest that comes with Golly has 22,211.
@@ -40,15 +39,18 @@ pub(super) struct Tree<'a> {
     nodes: Vec<Node>,
 }
 
-pub(super) fn screen(preview: Preview) -> Result<()> {
-    let mut nodes = 0;
-    each_line(preview, |number, line| {
-        nodes += usize::from(matches!(line.trim_ascii_start(), [b'.' | b'*' | b'$' | b'0'..=b'9', ..]));
+/// The text of a file, which is read only until it has shown too many nodes.
+pub(super) fn read_text(input: Input) -> Result<String> {
+    let (mut text, mut nodes) = (String::new(), 0);
+    for next in formats::Lines::new(input)? {
+        let (number, line) = next?;
+        nodes += usize::from(matches!(line.trim_start().as_bytes(), [b'.' | b'*' | b'$' | b'0'..=b'9', ..]));
         if nodes > MAX_NODES {
             refuse!("line {number}: the tree is past the limit of {MAX_NODES} nodes");
         }
-        Ok(())
-    })
+        text.extend([&line, "\n"]);
+    }
+    Ok(text)
 }
 
 pub(super) fn open(mut lines: Lines<'_>) -> Result<(Heading<'_>, Tree<'_>)> {
@@ -66,7 +68,7 @@ pub(super) fn open(mut lines: Lines<'_>) -> Result<(Heading<'_>, Tree<'_>)> {
     Ok((heading, Tree { lines, nodes: vec![leaf(1, 0)] }))
 }
 
-impl Body for Tree<'_> {
+impl Cells for Tree<'_> {
     fn measure(&mut self, states: States) -> Result<Rect> {
         for line in self.lines.clone().filter(|line| !line.is_comment()) {
             let node = match line.rest() {

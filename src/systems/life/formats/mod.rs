@@ -1,19 +1,20 @@
 //! Pattern files. They are recognised by content, and read in two passes: the first finds where the
 //! live cells lie, so that whatever is too large is refused before memory is taken for it.
 
+mod contents;
 #[cfg(any(test, fuzzing))]
 mod fuzz;
 mod life1;
+mod line;
 mod macrocell;
 mod plaintext;
 mod raster;
 mod rle;
 #[cfg(test)]
 mod tests;
-mod text;
 
 use std::borrow::Cow;
-use std::io::{self, BufRead, BufWriter, Read, Write};
+use std::io::{self, BufWriter, Read, Write};
 use std::path::Path;
 
 use flate2::Compression;
@@ -21,140 +22,118 @@ use flate2::bufread::MultiGzDecoder;
 use flate2::write::GzEncoder;
 use glam::I64Vec2;
 
-use self::text::{Line, Lines, MAX_COORDINATE};
+use self::contents::{Cells, Heading, Placement, States};
+use self::line::{Line, Lines, MAX_COORDINATE};
 use super::bitmap::Bitmap;
 use super::grid::Grid;
-use super::pattern::{Admit, Overrides, Pattern};
+use super::pattern::{Overrides, Pattern};
 use super::rect::Rect;
 use super::rule::is_life_history;
-use crate::error::{Result, refuse};
+use crate::error::{Error, Result, refuse};
 use crate::formats::text::{WORD, decode, excerpt};
-use crate::formats::{self, MAX_STREAM_BYTES, Preview, atomic, image, npy};
+use crate::formats::{self, Input, MAX_STREAM_BYTES, atomic, image, npy};
 
 /// The largest file that is read: the RLE of a 32768² soup fits.
 const MAX_FILE_BYTES: u64 = 1 << 30;
 /// The longest rule, with its grid. The longest MAP rules have 89 characters.
 const MAX_RULE_BYTES: usize = 200;
 
-/// What a file says besides its cells.
-#[derive(Default)]
-struct Heading<'a> {
-    /// Read as far as the rule's first character.
-    rule: Option<Line<'a>>,
-    generation: u64,
-    placement: Placement,
-}
+/// Judges the size of a pattern that is about to be laid out.
+pub(crate) type Admit<'a> = &'a dyn Fn(Rect) -> Result<()>;
 
-#[derive(Clone, Copy)]
-enum Placement {
-    /// The cell that the file calls (0, 0) lies here.
-    At(I64Vec2),
-    /// A box of this size, or as much larger as the cells need, lies in the middle of a bounded grid.
-    /// On the unbounded plane it starts at the origin.
-    Centred(I64Vec2),
-}
+impl Pattern {
+    /// Reads RLE, plaintext, Life 1.05 or 1.06, macrocell or `.npy`, any of them gzipped, and places
+    /// the cells where Golly would.
+    pub fn parse(bytes: &[u8]) -> Result<Self> {
+        Self::parse_with(bytes, &Overrides::default())
+    }
 
-impl Default for Placement {
-    fn default() -> Self {
-        Self::At(I64Vec2::ZERO)
+    /// As [`parse`](Self::parse), on another grid or under another rule.
+    pub fn parse_with(bytes: &[u8], overrides: &Overrides) -> Result<Self> {
+        parse(Input::of(bytes), overrides, &|_| Ok(()))
+    }
+
+    /// As [`parse_with`](Self::parse_with), from a file, or from standard input if `path` is `-`.
+    pub fn read(path: &Path, overrides: &Overrides) -> Result<Self> {
+        Self::read_if(path, overrides, &|_| Ok(()))
+    }
+
+    /// The same, unless `admit` refuses its [extent](Self::extent). A few bytes may describe a gigabyte of cells.
+    pub(crate) fn read_if(path: &Path, overrides: &Overrides, admit: Admit) -> Result<Self> {
+        formats::load(path, MAX_FILE_BYTES, |input| parse(input, overrides, admit))
+    }
+
+    /// The thesis's pattern, on a 1024x1024 plane unless overridden.
+    pub(crate) fn r_pentomino(overrides: &Overrides) -> Result<Self> {
+        let (rule, grid) = overrides.apply_to_default()?;
+        Self::parse(format!("x = 3, y = 3, rule = {rule}{grid}\nb2o$2o$bo!").as_bytes())
+    }
+
+    /// Replaces a file, wholly or not at all. The extension picks the format: `.rle` and `.rle.gz`
+    /// keep everything; `.cells` (plaintext), `.png` and `.npy` keep the cells alone.
+    pub fn write(&self, path: &Path) -> Result<()> {
+        formats::by_extension(path, WRITERS)?(self, path)
     }
 }
 
-/// What the cell states of a file mean.
-#[derive(Clone, Copy, PartialEq)]
-enum States {
-    Two,
-    LifeHistory,
-}
-
-impl States {
-    fn is_alive(self, state: i64) -> Result<bool, String> {
-        match (self, state) {
-            (_, 0 | 1) | (Self::LifeHistory, 2..=5) => Ok(state % 2 == 1),
-            (Self::LifeHistory, 6) => {
-                Err("LifeHistory's state 6 kills its neighbours, which no two-state rule does; erase it"
-                    .into())
-            }
-            _ => Err(format!("a cell has state {state}, but quadpass runs only two states: dead and alive")),
-        }
+fn parse(input: Input, overrides: &Overrides, admit: Admit) -> Result<Pattern> {
+    if input.start().starts_with(&[0x1f, 0x8b]) {
+        return parse_unpacked(Input::of(&gunzip(input)?), overrides, admit);
     }
+    parse_unpacked(input, overrides, admit)
 }
 
-/// The cells of a file, in the file's own coordinates.
-trait Body {
-    /// Calls `visit(x, y, length)` for each run of live cells.
-    fn runs(&self, states: States, visit: &mut dyn FnMut(i64, i64, i64)) -> Result<()>;
-
-    /// Checks the cells, and finds the smallest rectangle that holds the live ones.
-    fn measure(&mut self, states: States) -> Result<Rect> {
-        let mut bounds = Rect::default();
-        self.runs(states, &mut |x, y, length| {
-            bounds = bounds.union(Rect::new(I64Vec2::new(x, y), I64Vec2::new(length, 1)));
-        })?;
-        Ok(bounds)
+fn gunzip(input: Input) -> Result<Vec<u8>> {
+    let limit = MAX_STREAM_BYTES >> 20;
+    let too_long =
+        || Error::Input(format!("the gzip stream unpacks to more than the limit of {limit} MiB; gunzip it"));
+    if input.length() > Some(MAX_STREAM_BYTES) {
+        return Err(too_long());
     }
+    let packed = input.bytes()?;
+    let unpack = |out: &mut dyn Write| match io::copy(
+        &mut MultiGzDecoder::new(&*packed).take(MAX_STREAM_BYTES + 1),
+        out,
+    ) {
+        Ok(length @ ..=MAX_STREAM_BYTES) => Ok(length as usize),
+        Ok(_) => Err(too_long()),
+        Err(cause) => refuse!("the gzip stream is damaged ({cause}); get the file again"),
+    };
+    // It is measured before it is held, since a small file can unpack to any length.
+    let mut unpacked = Vec::with_capacity(unpack(&mut io::sink())?);
+    unpack(&mut unpacked)?;
+    Ok(unpacked)
 }
 
-pub(super) fn read(path: &Path, overrides: &Overrides, admit: Admit) -> Result<Pattern> {
-    formats::load(path, MAX_FILE_BYTES, screen, |bytes| parse(bytes, overrides, admit))
-}
-
-/// Refuses a pattern whose header states too large a size, a long file that states none, and a tree of too many
-/// nodes.
-fn screen(preview: Preview) -> Result<()> {
-    match preview.start {
-        [0x1f, 0x8b, ..] => return gunzip(preview.stream(), &mut io::sink()),
-        start if npy::is_npy(start) => return raster::size(start).map(drop),
-        _ => {}
+fn parse_unpacked(input: Input, overrides: &Overrides, admit: Admit) -> Result<Pattern> {
+    if npy::is_npy(input.start()) {
+        return build(raster::open(input)?, overrides, admit);
     }
-    let text = text_of(preview.start)?;
-    let lines = Lines::new(text.rsplit_once('\n').map_or("", |(whole_lines, _)| whole_lines));
-    match Kind::of(&lines) {
-        Ok(Kind::Rle) if rle::open(lines)?.1.has_header => Ok(()),
-        _ if preview.length.is_some_and(|length| length > MAX_STREAM_BYTES) => refuse!(
+    let start = text_of(input.start())?;
+    if !states_its_size(&start)? && input.length() > Some(MAX_STREAM_BYTES) {
+        refuse!(
             "this is larger than the limit of {} MiB for a pattern that states no size; save it as RLE",
             MAX_STREAM_BYTES >> 20
-        ),
-        Ok(Kind::Macrocell) => macrocell::screen(preview),
-        _ => Ok(()),
+        );
     }
-}
-
-pub(super) fn parse(bytes: &[u8], overrides: &Overrides, admit: Admit) -> Result<Pattern> {
-    let [0x1f, 0x8b, ..] = bytes else { return parse_unpacked(bytes, overrides, admit) };
-    let mut unpacked = Vec::new();
-    gunzip(bytes, &mut unpacked)?;
-    parse_unpacked(&unpacked, overrides, admit)
-}
-
-fn gunzip(packed: impl BufRead, out: &mut impl Write) -> Result<()> {
-    match io::copy(&mut MultiGzDecoder::new(packed).take(MAX_STREAM_BYTES + 1), out) {
-        Ok(..=MAX_STREAM_BYTES) => Ok(()),
-        Ok(_) => {
-            refuse!(
-                "the gzip stream unpacks to more than the limit of {} MiB; gunzip it",
-                MAX_STREAM_BYTES >> 20
-            )
-        }
-        Err(cause) => refuse!("the gzip stream is damaged ({cause}); get the file again"),
+    if start.trim_ascii_start().starts_with("[M2]") {
+        return build(macrocell::open(Lines::new(&macrocell::read_text(input)?))?, overrides, admit);
     }
-}
-
-fn parse_unpacked(bytes: &[u8], overrides: &Overrides, admit: Admit) -> Result<Pattern> {
-    if npy::is_npy(bytes) {
-        return build(raster::open(bytes)?, overrides, admit);
-    }
-    let text = text_of(bytes)?;
+    let bytes = input.bytes()?;
+    let text = decode(&bytes)?;
     let lines = Lines::new(&text);
     match Kind::of(&lines)? {
         Kind::Rle => build(rle::open(lines)?, overrides, admit),
         Kind::Plaintext => build(plaintext::open(lines), overrides, admit),
         Kind::Life1 => build(life1::open(lines), overrides, admit),
-        Kind::Macrocell => {
-            macrocell::screen(Preview::of(text.as_bytes()))?;
-            build(macrocell::open(lines)?, overrides, admit)
-        }
     }
+}
+
+/// Whether the start of a file holds an RLE header. A size past the limits is refused.
+fn states_its_size(start: &str) -> Result<bool> {
+    let lines = Lines::new(start.rsplit_once('\n').map_or("", |(whole_lines, _)| whole_lines));
+    let is_rle = !start.trim_ascii_start().starts_with("[M2]") && matches!(Kind::of(&lines), Ok(Kind::Rle));
+    Ok(is_rle && rle::open(lines)?.1.has_header)
 }
 
 fn text_of(bytes: &[u8]) -> Result<Cow<'_, str>> {
@@ -164,12 +143,11 @@ fn text_of(bytes: &[u8]) -> Result<Cow<'_, str>> {
     decode(bytes)
 }
 
-/// The formats that are text.
+/// The formats that draw or list their cells as text.
 enum Kind {
     Rle,
     Plaintext,
     Life1,
-    Macrocell,
 }
 
 impl Kind {
@@ -177,9 +155,6 @@ impl Kind {
         let Some(mut first) = lines.clone().next() else {
             refuse!("there is nothing in it; name a pattern file")
         };
-        if first.take("[M2]") {
-            return Ok(Self::Macrocell);
-        }
         if first.take("#MCell") {
             let game = lines.clone().find_map(|mut line| line.take("#GAME").then_some(line.rest()));
             let game = excerpt(&String::from_utf8_lossy(game.unwrap_or(b"Life")), WORD);
@@ -198,7 +173,7 @@ impl Kind {
     }
 }
 
-fn build((heading, mut body): (Heading, impl Body), overrides: &Overrides, admit: Admit) -> Result<Pattern> {
+fn build((heading, mut body): (Heading, impl Cells), overrides: &Overrides, admit: Admit) -> Result<Pattern> {
     let stated = heading.rule.map_or(Ok(String::new()), rule_text)?;
     let (rule, grid) = overrides.apply(&stated).map_err(|error| match heading.rule {
         Some(line) if *overrides == Overrides::default() => line.error(error),
@@ -254,10 +229,6 @@ const WRITERS: &[(&str, Writer)] = &[
     ("png", raster::write_png),
     ("npy", raster::write_npy),
 ];
-
-pub(super) fn write(pattern: &Pattern, path: &Path) -> Result<()> {
-    formats::by_extension(path, WRITERS)?(pattern, path)
-}
 
 /// Proves that `path` names a format, before the work of making a pattern.
 pub(crate) fn check_extension(path: &Path) -> Result<()> {

@@ -4,8 +4,8 @@ use std::io::{self, Write};
 
 use glam::I64Vec2;
 
-use super::text::{Line, Lines};
-use super::{Body, Heading, Placement, States};
+use super::contents::{Cells, Heading, Placement, States};
+use super::line::{Line, Lines};
 use crate::error::Result;
 use crate::systems::life::pattern::Pattern;
 
@@ -44,7 +44,7 @@ impl<'a> Rows<'a> {
     }
 }
 
-impl Body for Rows<'_> {
+impl Cells for Rows<'_> {
     fn runs(&self, _: States, visit: &mut dyn FnMut(i64, i64, i64)) -> Result<()> {
         for (y, row) in (0..).zip(self.rows()) {
             for (x, index) in self.cells(row) {

@@ -4,9 +4,9 @@ use std::path::Path;
 
 use glam::I64Vec2;
 
-use super::{Body, Heading, Placement, States};
+use super::contents::{Cells, Heading, Placement, States};
 use crate::error::{Result, refuse};
-use crate::formats::{image, npy};
+use crate::formats::{Input, image, npy};
 use crate::systems::life::bitmap::check_size;
 use crate::systems::life::pattern::Pattern;
 use crate::systems::life::rect::Rect;
@@ -16,25 +16,19 @@ pub(super) struct Matrix {
     values: Vec<f32>,
 }
 
-/// The width and height of the array in a file that starts with these bytes.
-pub(super) fn size(start: &[u8]) -> Result<I64Vec2> {
-    let shape = npy::shape(start)?;
+/// An array is placed as plaintext is.
+pub(super) fn open(input: Input) -> Result<(Heading<'static>, Matrix)> {
+    let shape = npy::shape(input.start())?;
     let [height, width] = shape[..] else {
         refuse!("the array has the shape {}; a grid has rows and columns", npy::describe_shape(&shape));
     };
     let size = if shape.contains(&0) { I64Vec2::ZERO } else { I64Vec2::new(width as i64, height as i64) };
     check_size("the array", Rect::centred(size))?;
-    Ok(size)
-}
-
-/// An array is placed as plaintext is.
-pub(super) fn open(bytes: &[u8]) -> Result<(Heading<'static>, Matrix)> {
-    let size = size(bytes)?;
     let heading = Heading { placement: Placement::Centred(size), ..Heading::default() };
-    Ok((heading, Matrix { width: size.x as usize, values: npy::parse_f32(bytes)?.values }))
+    Ok((heading, Matrix { width: size.x as usize, values: npy::parse_f32(&input.bytes()?)?.values }))
 }
 
-impl Body for Matrix {
+impl Cells for Matrix {
     fn runs(&self, _: States, visit: &mut dyn FnMut(i64, i64, i64)) -> Result<()> {
         for (index, &value) in self.values.iter().enumerate().filter(|(_, value)| **value != 0.0) {
             let (row, column) = (index / self.width, index % self.width);

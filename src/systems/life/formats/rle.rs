@@ -4,8 +4,9 @@ use std::io::{self, Write};
 
 use glam::I64Vec2;
 
-use super::text::{Line, Lines};
-use super::{Body, Heading, Placement, States, plaintext};
+use super::contents::{Cells, Heading, Placement, States};
+use super::line::{Line, Lines};
+use super::plaintext;
 use crate::error::Result;
 use crate::systems::life::bitmap::{MAX_SIDE, check_size};
 use crate::systems::life::pattern::Pattern;
@@ -77,7 +78,7 @@ fn parse_header<'a>(start: Line<'a>, heading: &mut Heading<'a>) -> Result<I64Vec
     Ok(size)
 }
 
-impl Body for Runs<'_> {
+impl Cells for Runs<'_> {
     fn runs(&self, states: States, visit: &mut dyn FnMut(i64, i64, i64)) -> Result<()> {
         let (mut x, mut y) = (0, 0);
         // Kept from line to line: some programs wrap in the middle of a count.

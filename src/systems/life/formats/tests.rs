@@ -3,7 +3,6 @@ use std::io::Write;
 use proptest::prelude::*;
 
 use super::*;
-use crate::error::Error;
 use crate::systems::life::Topology;
 use crate::systems::life::rule::Rule;
 use crate::systems::life::soup::soup;
@@ -159,11 +158,14 @@ fn a_macrocell_of_astronomical_size_is_refused_from_its_tree_alone() {
 
 #[test]
 fn the_start_of_a_long_file_shows_whether_it_is_past_the_limits() {
-    let screened = |text: String| screen(Preview::of(text.as_bytes())).map_err(|error| error.to_string());
     let cells = "bo$\n".repeat(20_000);
-    assert!(screened(format!("x = 70000, y = 70000\n{cells}")).unwrap_err().contains("past the limit"));
+    // Had it been read to its end, the zero byte would be the complaint.
+    assert!(refusal(format!("x = 70000, y = 70000\n{cells}\0")).contains("past the limit"));
     for padding in 65_520..65_540 {
-        assert_eq!(screened(format!("#{}\nx = 2, y = 20000\n{cells}", " ".repeat(padding))), Ok(()));
+        assert_eq!(
+            parsed(format!("#{}\nx = 2, y = 20000\n{cells}!", " ".repeat(padding))).population(),
+            20_000
+        );
     }
 }
 

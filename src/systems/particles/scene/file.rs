@@ -50,7 +50,7 @@ impl SceneFile {
     pub fn read(path: &Path) -> Result<Self> {
         Ok(Self {
             path: Some(path.to_owned()),
-            ..formats::load(path, MAX_BYTES, formats::unscreened, Self::parse)?
+            ..formats::load(path, MAX_BYTES, |input| Self::parse(&input.bytes()?))?
         })
     }
 

@@ -146,7 +146,9 @@ fn lattice(format: &Xml, scidac: &Xml, given: Option<Lattice>) -> Result<Lattice
         ([Some(x), Some(y), Some(z), Some(t)], _, _) => vec![x, y, z, t],
         (_, Some(dims), _) => dims.split_whitespace().collect(),
         (_, None, Some(given)) => return Ok(given),
-        (_, None, None) => refuse!("the file does not state its lattice; give it with --dims X,Y,Z,T"),
+        (_, None, None) => {
+            refuse!("the file does not state its lattice; give it with the `lattice` of `Gauge::read`")
+        }
     };
     let [x, y, z, t] = extents[..] else {
         refuse!("the lattice has {} dimensions; only four are read", extents.len());

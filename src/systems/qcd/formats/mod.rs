@@ -181,7 +181,9 @@ fn agreed_lattice(dims: [usize; 4], given: Option<Lattice>) -> Result<Lattice> {
     let stated = Lattice::new(dims)?;
     match given {
         Some(given) if given != stated => {
-            refuse!("the file says that its lattice is {stated}, not {given}; leave out --dims")
+            refuse!(
+                "the file says that its lattice is {stated}, not {given}; leave out the `lattice` of `Gauge::read`"
+            )
         }
         _ => Ok(stated),
     }

@@ -133,7 +133,9 @@ impl Header {
             *slot = match (self.value(&key)?, given) {
                 (Some(text), _) => extent(&key, text)?,
                 (None, Some(given)) => given.dims()[axis],
-                (None, None) => refuse!("the header has no {key}; give the lattice with --dims X,Y,Z,T"),
+                (None, None) => {
+                    refuse!("the header has no {key}; give the lattice with the `lattice` of `Gauge::read`")
+                }
             };
         }
         agreed_lattice(dims, given)

@@ -135,7 +135,7 @@ fn scidac_states_its_lattice_and_a_bare_record_must_be_given_one() {
     assert_reads(&lime_file(&[("scidac-private-file-xml", dims), ("scidac-binary-data", &links)]), 0.0);
 
     let bare = lime_file(&[("ildg-binary-data", &links)]);
-    assert_refused(&bare, "--dims");
+    assert_refused(&bare, "`Gauge::read`");
     let given = |file: &[u8], dims| parse(&mut Cursor::new(file), Some(Lattice::new(dims).unwrap()));
     assert_eq!(given(&bare, [2, 4, 2, 2]).unwrap().gauge, sample());
     for (file, dims, cause) in [
