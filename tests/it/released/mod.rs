@@ -2,7 +2,8 @@
 //!
 //! But for `includes`, the test is that this compiles. If it stops compiling, so do users' programs: change
 //! the library, not these files. A generic function here has the bounds that were released, and no others.
-#![allow(dead_code, clippy::type_complexity, clippy::extra_unused_type_parameters)]
+#![allow(dead_code, clippy::type_complexity)]
+#![allow(clippy::extra_unused_lifetimes, clippy::extra_unused_type_parameters)]
 
 /// The struct has public fields of these names and types.
 macro_rules! fields {
