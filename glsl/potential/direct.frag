@@ -20,8 +20,8 @@ uniform int groups;
 uniform ivec3 extents;  // in texels
 uniform sampler2D total;
 uniform sampler2D total_error;
-out vec4 next_total;
-out vec4 next_total_error;
+layout(location = 0) out vec4 next_total;
+layout(location = 1) out vec4 next_total_error;
 
 // The sum of mass / r over four sources in a row, at each of four cells in a row.
 // `near[i]` is 1 / r from a source to the cell that is i - 3 places further along the row.

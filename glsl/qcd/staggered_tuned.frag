@@ -25,12 +25,12 @@ uniform float weight_a;
 uniform sampler2D b[3];
 uniform float weight_b;
 #endif
-out vec4 result[3];
-out vec2 squares;  // of the result, and of psi
+layout(location = 0) out vec4 result[3];
+layout(location = 3) out vec2 squares;  // of the result, and of psi
 #if STEP
 uniform sampler2D y[3];
 uniform float alpha;
-out vec4 next_y[3];
+layout(location = 4) out vec4 next_y[3];
 #endif
 
 ivec4 cells() { return extent >> ivec4(1, 1, 0, 0); }
@@ -53,6 +53,9 @@ mat2x3 difference(ivec4 site, int mu, Colour next, Colour last) {
 
 float minus_one_to(int power) { return (power & 1) == 0 ? 1.0 : -1.0; }
 
+// WebGL has no `?:` for structs.
+Colour pick(bool first, Colour a, Colour b) { return Colour(first ? a.re : b.re, first ? a.im : b.im); }
+
 // H psi at the site in this row of a cell.
 mat2x3 hop(ivec4 cell, int row) {
     int column = (row + cell.z + cell.w + parity) & 1;
@@ -61,11 +64,11 @@ mat2x3 hop(ivec4 cell, int row) {
 
     Colour inside = quark(cell, row);
     Colour outside = quark(left ? behind(cell, X, cells()) : ahead(cell, X, cells()), row);
-    mat2x3 sum = difference(site, X, left ? inside : outside, left ? outside : inside);
+    mat2x3 sum = difference(site, X, pick(left, inside, outside), pick(left, outside, inside));
 
     inside = quark(cell, 1 - row);
     outside = quark(low ? behind(cell, Y, cells()) : ahead(cell, Y, cells()), 1 - row);
-    sum += minus_one_to(site.x) * difference(site, Y, low ? inside : outside, low ? outside : inside);
+    sum += minus_one_to(site.x) * difference(site, Y, pick(low, inside, outside), pick(low, outside, inside));
 
     sum += minus_one_to(site.x + site.y)
          * difference(site, Z, quark(ahead(cell, Z), row), quark(behind(cell, Z), row));

@@ -24,8 +24,8 @@ uniform float weight_a;
 uniform sampler2D b[6];
 uniform float weight_b;
 #endif
-out vec4 result[6];
-out vec2 squares;  // of the result, and nothing
+layout(location = 0) out vec4 result[6];
+layout(location = 6) out vec2 squares;  // of the result, and nothing
 
 mat3x4 upper_at(ivec4 site) { return triple(psi[0], psi[1], psi[2], texel_of(site)); }
 mat3x4 lower_at(ivec4 site) { return triple(psi[3], psi[4], psi[5], texel_of(site)); }

@@ -44,7 +44,8 @@ Particle advance(Particle p, Launch launch, int turn, vec3 coupling) {
     if (p.failed_at != NEVER) return p;
     if (EMITTERS > 0) p.age = turn == launch.turn ? 0.0 : p.age + 1.0;
     if (p.age < 0.0) return p;
-    Particle next = turn == launch.turn ? launch.particle : fly(p, coupling, turn);
+    Particle next = launch.particle;
+    if (turn != launch.turn) next = fly(p, coupling, turn);
     if (!is_sound(next)) return Particle(p.x, p.v, p.age, float(steps_done + turn + 1));
     rebound(next);
     return next;
