@@ -26,6 +26,9 @@
 //! [`stream`] is the model and its classic operations. [`systems`] are the simulations built on it, each
 //! with a classic, a tuned and a CPU path that a [`Backend`] chooses between. N-body runs and the
 //! potential take their bodies from a [`snapshot`].
+//!
+//! A system of your own has all that ours have: a [`ShaderSet`], checks for [`verify`], workloads for
+//! [`bench`](mod@bench), a [`trace`] and a picture to [`render`]. `examples/wave/` is one.
 
 // Whatever a public signature mentions must have a name outside the crate.
 #![warn(unnameable_types, missing_debug_implementations)]
@@ -33,25 +36,22 @@
 // Each module uses only those above it; tests/it/architecture.rs holds them to that.
 mod error;
 
-mod formats;
+mod shaders;
 
-mod gl;
+mod formats;
 
 pub mod stream;
 
 mod solve;
 
-mod render;
+pub mod render;
 
-mod trace;
+pub mod verify;
 
-mod verify;
-
-mod bench;
+pub mod bench;
 
 pub mod systems;
 
-#[doc(hidden)]
 pub mod cli;
 
 #[cfg(any(test, fuzzing))]
@@ -63,6 +63,7 @@ mod testing;
 
 pub use error::{Error, Result};
 pub use formats::snapshot;
+pub use quadpass_core::{ShaderSet, register_shaders, trace};
 pub use stream::{
     Array, Backend, Blend, Block, Gpu, GpuOptions, Kernel, Pass, PingPong, Region, Shape, Source, Variant,
 };

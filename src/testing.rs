@@ -2,7 +2,7 @@
 
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::{Backend, Gpu, Variant};
+use crate::{Backend, Gpu, GpuOptions, Variant};
 
 /// This thread's GPU. Without a driver the test fails.
 pub(crate) fn gpu() -> Gpu {
@@ -10,6 +10,13 @@ pub(crate) fn gpu() -> Gpu {
         static GPU: Gpu = Gpu::headless().unwrap_or_else(|error| panic!("{error}"));
     }
     GPU.with(Gpu::clone)
+}
+
+/// A GPU of its own, with options that differ from the default.
+pub(crate) fn gpu_with(change: impl FnOnce(&mut GpuOptions)) -> Gpu {
+    let mut options = GpuOptions::default();
+    change(&mut options);
+    Gpu::open(&options).unwrap_or_else(|error| panic!("{error}"))
 }
 
 /// The classic, tuned and CPU paths.

@@ -10,6 +10,7 @@ use crate::error::Result;
 use crate::formats::plot::Plot;
 use crate::stream::Gpu;
 
+#[derive(Debug)]
 pub(crate) struct Experiment {
     /// What `bench --paper` calls it.
     pub(crate) name: &'static str,

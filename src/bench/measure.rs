@@ -1,6 +1,6 @@
 //! Timing one trial: warm up, repeat, take the median, and check the result.
 
-use crate::bench::{Scale, Trial, Waker, Work};
+use crate::bench::{Scale, Trial, Waker, Work, Workload};
 use crate::error::Result;
 use crate::stream::{Backend, Gpu, Tally};
 use crate::verify::Comparison;
@@ -11,24 +11,36 @@ const ENOUGH: f64 = 0.06;
 /// A run of more seconds than this is steady enough to be timed only twice.
 const LONG: f64 = 0.15;
 
-pub(crate) struct Measurement {
-    pub(crate) size: String,
+/// The timing of one workload on one path.
+#[derive(Debug)]
+pub struct Measurement {
+    /// The size in words.
+    pub size: String,
     /// The median time of one run.
-    pub(crate) seconds: f64,
+    pub seconds: f64,
     pub(crate) fastest: f64,
     /// The slowest run less the fastest, as a share of the median.
-    pub(crate) spread: f64,
+    pub spread: f64,
     /// What the median run did: by its own account, in draw calls, and as the GPU counted.
     pub(crate) work: Work,
     pub(crate) passes: u64,
     pub(crate) tally: Tally,
-    pub(crate) check: Comparison,
+    /// What the last run left, against the right answer.
+    pub check: Comparison,
 }
 
 impl Measurement {
-    /// A wrong result has no rate.
-    pub(crate) fn rate(&self) -> Option<f64> {
+    /// In the workload's unit. A wrong result has no rate.
+    pub fn rate(&self) -> Option<f64> {
         self.check.ok().then(|| self.work.amount / self.seconds)
+    }
+}
+
+impl Workload {
+    /// Sets it up on `backend`, warms up, takes the median of several runs, and checks the result.
+    pub fn measure(&self, backend: &Backend, scale: Scale) -> Result<Measurement> {
+        let waker = backend.gpu().map(|gpu| Waker::new(gpu, scale)).unwrap_or_default();
+        measure(backend, &waker, scale, (self.prepare)(backend, scale)?)
     }
 }
 

@@ -1,4 +1,7 @@
-//! `bench`: this driver's ceilings, then every workload as a share of the ceiling that binds it.
+//! Benchmarks. A [`Workload`] is timed, checked, and set against the ceiling of this driver that binds it.
+//!
+//! [`Workload::measure`] times one from a program, and a [`System`](crate::systems::System) brings several to
+//! the `bench` command.
 
 mod ceilings;
 mod chart;
@@ -12,6 +15,8 @@ mod workload;
 pub(crate) use ceilings::{CEILINGS, Limit};
 pub(crate) use chart::{Bar, write_chart};
 pub(crate) use experiment::{Experiment, Findings, Setup};
-pub(crate) use measure::{Measurement, measure};
+pub use measure::Measurement;
+pub(crate) use measure::measure;
 pub(crate) use waker::Waker;
-pub(crate) use workload::{Coverage, Path, Scale, Trial, Work, Workload};
+pub(crate) use workload::{Coverage, Path};
+pub use workload::{Scale, Trial, Work, Workload};

@@ -15,6 +15,7 @@ const LONGEST_WAKING: Duration = Duration::from_millis(600);
 /// A probe that takes this many times its least time has found the GPU awake.
 const AWAKE: f64 = 1.15;
 
+#[derive(Default)]
 pub(crate) struct Waker {
     /// None where there is no clock to raise, or no figure to spoil.
     gpu: Option<Gpu>,

@@ -38,7 +38,7 @@ impl fmt::Display for Path {
 
 /// How large a workload should make itself: one of three sizes, times a factor.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Scale {
+pub struct Scale {
     size: Size,
     factor: f64,
 }
@@ -52,11 +52,11 @@ enum Size {
 
 impl Scale {
     /// Just enough to run every line.
-    pub(crate) const SMOKE: Self = Self { size: Size::Smoke, factor: 1.0 };
+    pub const SMOKE: Self = Self { size: Size::Smoke, factor: 1.0 };
     /// For software drivers and `--quick`: a run takes about a tenth of a second on llvmpipe.
-    pub(crate) const SMALL: Self = Self { size: Size::Small, factor: 1.0 };
+    pub const SMALL: Self = Self { size: Size::Small, factor: 1.0 };
     /// For a GPU: the sizes in docs/performance.md.
-    pub(crate) const FULL: Self = Self { size: Size::Full, factor: 1.0 };
+    pub const FULL: Self = Self { size: Size::Full, factor: 1.0 };
 
     /// With `factor` times the elements.
     pub(crate) fn times(self, factor: f64) -> Self {
@@ -67,7 +67,8 @@ impl Scale {
         self.size == Size::Smoke
     }
 
-    pub(crate) fn pick<T>(self, smoke: T, small: T, full: T) -> T {
+    /// The one of these that goes with this size.
+    pub fn pick<T>(self, smoke: T, small: T, full: T) -> T {
         match self.size {
             Size::Smoke => smoke,
             Size::Small => small,
@@ -76,12 +77,12 @@ impl Scale {
     }
 
     /// A number of elements, picked and multiplied by the factor.
-    pub(crate) fn count(self, smoke: usize, small: usize, full: usize) -> usize {
+    pub fn count(self, smoke: usize, small: usize, full: usize) -> usize {
         self.side(1, smoke, small, full)
     }
 
     /// The same for the side of something with `dimensions`. It never falls below 4.
-    pub(crate) fn side(self, dimensions: u8, smoke: usize, small: usize, full: usize) -> usize {
+    pub fn side(self, dimensions: u8, smoke: usize, small: usize, full: usize) -> usize {
         let stretch = self.factor.powf(f64::from(dimensions).recip());
         ((self.pick(smoke, small, full) as f64 * stretch).round() as usize).max(4)
     }
@@ -91,19 +92,19 @@ impl Scale {
 /// the kernels really execute; one that cannot bind may stay 0. The GPU itself counts passes, transfers, and
 /// what quads and points write.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Work {
+pub struct Work {
     /// In the workload's unit: this over the seconds is the rate.
-    pub(crate) amount: f64,
+    pub amount: f64,
     /// Float instructions times two, as if each were a multiply-add: all take one slot of the same unit.
-    pub(crate) flops: f64,
+    pub flops: f64,
     /// Integer instructions; one may be any function of the bits of three words.
-    pub(crate) logic: f64,
+    pub logic: f64,
     /// Calls of `inversesqrt` and the other special functions.
-    pub(crate) roots: f64,
+    pub roots: f64,
     /// Bytes fetched from textures.
-    pub(crate) read: f64,
+    pub read: f64,
     /// The number of fetches, which binds before their bytes do if texels are narrow.
-    pub(crate) fetches: f64,
+    pub fetches: f64,
     pub(crate) triangles: Coverage,
 }
 
@@ -117,7 +118,7 @@ pub(crate) struct Coverage {
 
 impl Work {
     /// An `amount` that took `fetches` of texels of so many `bytes`.
-    pub(crate) fn fetching(amount: f64, fetches: f64, bytes: f64) -> Self {
+    pub fn fetching(amount: f64, fetches: f64, bytes: f64) -> Self {
         Self { amount, fetches, read: fetches * bytes, ..Self::default() }
     }
 
@@ -140,7 +141,7 @@ impl Work {
 }
 
 /// A workload that has been set up.
-pub(crate) struct Trial {
+pub struct Trial {
     /// Its size in words, such as `16384x16384`.
     pub(crate) size: String,
     steps: Box<dyn Steps>,
@@ -148,7 +149,7 @@ pub(crate) struct Trial {
 
 impl Trial {
     /// `run` is timed, several times over. `check` then judges what the last run left in `state`.
-    pub(crate) fn new<S: 'static>(
+    pub fn new<S: 'static>(
         size: impl fmt::Display,
         state: S,
         run: impl Fn(&mut S) -> Result<Work> + 'static,
@@ -163,6 +164,12 @@ impl Trial {
 
     pub(crate) fn check(&mut self) -> Result<Comparison> {
         self.steps.check()
+    }
+}
+
+impl fmt::Debug for Trial {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Trial({})", self.size)
     }
 }
 
@@ -184,7 +191,8 @@ impl<S, R: Fn(&mut S) -> Result<Work>, C: Fn(&mut S) -> Result<Comparison>> Step
 
 type Prepare = dyn Fn(&Backend, Scale) -> Result<Trial>;
 
-pub(crate) struct Workload {
+/// A computation to time.
+pub struct Workload {
     /// Starts with its system, as in `life/step`.
     pub(crate) name: String,
     /// The unit of the rate, such as `Gcell/s`.
@@ -193,9 +201,15 @@ pub(crate) struct Workload {
     pub(crate) prepare: Box<Prepare>,
 }
 
+impl fmt::Debug for Workload {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Workload({})", self.name)
+    }
+}
+
 impl Workload {
-    /// A workload for all three paths.
-    pub(crate) fn new(
+    /// A workload for all three paths. `name` starts with the system, and `unit` is that of the rate.
+    pub fn new(
         name: impl Into<String>,
         unit: &'static str,
         prepare: impl Fn(&Backend, Scale) -> Result<Trial> + 'static,

@@ -20,7 +20,7 @@ pub(super) struct Common {
     /// Which GL path to take [default: tuned]
     #[arg(long, value_enum)]
     kernel: Option<KernelName>,
-    /// A device from `quadpass info` [default: hardware before software]
+    /// A device from `quadpass info` [default: $QUADPASS_DEVICE, or else hardware before software]
     #[arg(long, value_name = "INDEX|TEXT")]
     pub(super) device: Option<String>,
     /// Also run the CPU path, and exit 1 if the results differ by more than rounding explains
@@ -66,12 +66,11 @@ impl Common {
     }
 
     pub(super) fn open_gpu(&self) -> Result<Gpu> {
-        let gpu = Gpu::open(&GpuOptions {
-            device: self.device.clone(),
-            shaders: self.shaders.clone(),
-            minimum_limits: self.minimum_limits,
-            ..GpuOptions::default()
-        })?;
+        let mut options = GpuOptions::default();
+        options.device = self.device.clone();
+        options.shaders = self.shaders.clone();
+        options.minimum_limits = self.minimum_limits;
+        let gpu = Gpu::open(&options)?;
         self.trace.as_deref().map_or(Ok(()), |folder| trace::begin(folder, &gpu))?;
         Ok(gpu)
     }

@@ -37,6 +37,7 @@ use std::process::ExitCode;
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser};
 
 use crate::error::{Error, Result};
+use crate::systems::{SYSTEMS, System};
 use destination::Destination;
 use progress::Progress;
 use report::Report;
@@ -81,11 +82,11 @@ Exit codes: 0 done; 1 a check or the numerics failed; 2 bad usage or input; 3 no
 driver failed; 130 interrupted.";
 
 impl Command {
-    fn execute(self) -> Result<Report> {
+    fn execute(self, systems: &[System]) -> Result<Report> {
         match self {
             Self::Info(arguments) => arguments.execute(),
-            Self::Verify(arguments) => arguments.execute(),
-            Self::Bench(arguments) => arguments.execute(),
+            Self::Verify(arguments) => arguments.execute(systems),
+            Self::Bench(arguments) => arguments.execute(systems),
             Self::Life(arguments) => arguments.execute(),
             Self::Nbody(arguments) => arguments.execute(),
             Self::Reduce(arguments) => arguments.execute(),
@@ -113,6 +114,12 @@ pub fn definition() -> clap::Command {
 
 /// Runs the command that `arguments` name, the first being the program's own name.
 pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
+    main_with(arguments, &[])
+}
+
+/// The same, with `verify` and `bench` running the checks and workloads of `more` systems after quadpass's own.
+pub fn main_with(arguments: impl IntoIterator<Item = OsString>, more: &[System]) -> ExitCode {
+    let systems = [&SYSTEMS[..], more].concat();
     let arguments = Vec::from_iter(arguments);
     let words: Vec<_> = arguments.iter().skip(1).map(|word| word.to_string_lossy()).collect();
     let as_json = words.iter().take_while(|&word| word != "--").any(|word| word == "--json");
@@ -126,7 +133,7 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
 
     let awaits_typing = io::stdin().is_terminal() && words.iter().any(|word| word == "-");
     let progress = matches.subcommand_name().filter(|_| !awaits_typing).map(Progress::new);
-    let outcome = destination::check_all(flags).and_then(|()| command.execute());
+    let outcome = destination::check_all(flags).and_then(|()| command.execute(&systems));
     let succeeded = outcome.is_ok();
     let mut report = outcome.unwrap_or_else(Report::of_error);
     if let Ok(Some(folder)) = flags.try_get_one::<PathBuf>("trace") {
@@ -171,7 +178,8 @@ fn exit_code(error: &Error) -> u8 {
     match error {
         Error::Numerics(_) => 1,
         Error::Input(_) | Error::Io { .. } | Error::Shader(_) | Error::Binding(_) => 2,
-        Error::NoDriver(_) | Error::OutOfMemory(_) | Error::ContextLost | Error::Driver(_) => 3,
         Error::Interrupted => interrupt::EXIT_CODE,
+        // No driver, or one that failed.
+        _ => 3,
     }
 }

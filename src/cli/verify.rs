@@ -14,7 +14,7 @@ use super::report::{Report, comparison_json, json_number};
 use super::table::table;
 use crate::error::{Error, Result, refuse};
 use crate::stream::Device;
-use crate::systems;
+use crate::systems::{self, System};
 use crate::verify::{self, Check, Outcome};
 
 /// Run every kernel on this driver against the CPU path and known answers
@@ -38,17 +38,22 @@ pub(super) struct Arguments {
 }
 
 impl Arguments {
-    pub(super) fn execute(self) -> Result<Report> {
+    pub(super) fn execute(self, systems: &[System]) -> Result<Report> {
         if self.common.backend == Some(BackendName::Cpu) {
             refuse!("verify tests a GL driver against the CPU path; leave out `--backend cpu`");
         }
-        let chosen = self.selection()?;
+        let chosen = self.selection(&systems::checks(systems))?;
         let gpu = self.common.open_gpu()?;
         let progress = Progress::new("verify");
-        let mut outcomes = verify::run(&gpu, systems::checks, &chosen, |done, name| {
-            progress.describe(name);
-            progress.set(done as f64 / chosen.len() as f64);
-        })?;
+        let mut outcomes = verify::run(
+            &gpu,
+            || systems::checks(systems),
+            &chosen,
+            |done, name| {
+                progress.describe(name);
+                progress.set(done as f64 / chosen.len() as f64);
+            },
+        )?;
         for outcome in &mut outcomes {
             if let Err(Error::Input(message) | Error::Numerics(message)) = &mut outcome.result {
                 *message = with_flags(message);
@@ -61,8 +66,8 @@ impl Arguments {
     }
 
     /// The places of the wanted checks in the list of all.
-    fn selection(&self) -> Result<Vec<usize>> {
-        let (filter, checks) = (self.filter.clone().unwrap_or_default(), systems::checks());
+    fn selection(&self, checks: &[Check]) -> Result<Vec<usize>> {
+        let filter = self.filter.clone().unwrap_or_default();
         let wanted = |check: &Check| {
             filter.admits(&check.name) && self.common.variant().is_none_or(|variant| variant == check.variant)
         };

@@ -1,6 +1,7 @@
 //! A target for each parser: it takes any bytes, and panics if the parser breaks a promise. `fuzz/run` drives
 //! one with libFuzzer, and the tests show each of them damaged samples.
 
+mod glsl;
 mod promises;
 mod samples;
 #[cfg(test)]
@@ -11,7 +12,6 @@ use std::{fs, io};
 
 use crate::error::{Error, Result, refuse};
 use crate::formats::snapshot::Snapshot;
-use crate::stream::glsl::Assembled;
 use crate::systems::life::Pattern;
 use crate::systems::nbody::Checkpoint;
 use crate::systems::particles::SceneFile;
@@ -38,7 +38,7 @@ static TARGETS: [Target; 12] = [
     Target { name: "scene", parse: SceneFile::fuzz, samples: samples::scenes },
     Target { name: "state", parse: promises::state, samples: samples::states },
     Target { name: "mesh", parse: Mesh::fuzz, samples: samples::meshes },
-    Target { name: "glsl", parse: Assembled::fuzz, samples: samples::shaders },
+    Target { name: "glsl", parse: glsl::assemble, samples: samples::shaders },
     Target { name: "run", parse: crate::cli::run::fuzz::parse, samples: samples::loops_and_settings },
 ];
 

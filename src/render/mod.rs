@@ -1,8 +1,8 @@
-//! Pictures, movies and the window.
-//!
-//! A [`Picture`] becomes a [`Subject`] once for each state, which measures what has to be measured. The
-//! subject is then drawn from any [`Viewpoint`], by ordinary passes that read the state's own textures,
-//! into a [`Frame`] of pixels. Frames go to a PNG, to a [`Movie`], or to the window.
+//! Pictures, movies and the window. A system describes its state as a [`Picture`], and [`write_png`] draws it.
+
+// A picture becomes a `Subject` once for each state, which measures what has to be measured. The subject is then
+// drawn from any `Viewpoint`, by ordinary passes that read the state's own textures, into a `Frame` of pixels.
+// Frames go to a PNG, to a `Movie`, or to the window.
 
 mod camera;
 mod flat;
@@ -10,7 +10,7 @@ mod frame;
 mod lettering;
 mod movie;
 mod palette;
-pub(crate) mod picture;
+pub mod picture;
 mod scene;
 mod solids;
 mod survey;
@@ -23,14 +23,24 @@ pub(crate) use frame::Frame;
 pub(crate) use movie::Movie;
 pub(crate) use viewpoint::Viewpoint;
 
-use crate::error::Result;
+use crate::error::{Result, refuse};
 use crate::render::picture::{Cells, Picture, Resident};
 use crate::stream::{Array, Gpu, Kernel, Shape, Source, Texel};
 
-/// The longest side of a picture, in pixels.
+/// The shortest and the longest side of a picture, in pixels.
+pub(crate) const MIN_SIDE: usize = 16;
 pub(crate) const MAX_SIDE: usize = 8192;
 
 const BACKGROUND: [f32; 3] = [8.0 / 255.0, 10.0 / 255.0, 18.0 / 255.0];
+
+/// Draws `picture`, whose arrays are on `gpu`, into a PNG of `size` pixels. A trace does not see these passes.
+pub fn write_png(gpu: &Gpu, picture: &Picture<'_>, size: [usize; 2], path: &std::path::Path) -> Result<()> {
+    if size.iter().any(|side| !(MIN_SIDE..=MAX_SIDE).contains(side)) {
+        refuse!("each side of a picture has {MIN_SIDE} to {MAX_SIDE} pixels, not {}x{}", size[0], size[1]);
+    }
+    let canvas = Canvas { gpu: gpu.clone(), size, smooth: true, lettering: 1 };
+    gpu.unobserved(|| Subject::new(gpu, picture)?.draw(&canvas, &mut Viewpoint::default()))?.write_png(path)
+}
 
 /// One state, ready to be drawn.
 pub(crate) enum Subject<'a> {

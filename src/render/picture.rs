@@ -5,20 +5,29 @@ use std::ops::Deref;
 use crate::error::Result;
 use crate::stream::{Array, Gpu, Shape, Texel};
 
-/// A state, described for drawing. A field, cells and a scene convert with `into()`.
-pub(crate) enum Picture<'a> {
+/// A state, described for drawing. A heatmap, cells and a scene convert with `into()`.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Picture<'a> {
+    /// Numbers as colours.
     Heatmap(Heatmap<'a>),
     /// A plane of red, green and blue from 0 to 1, with row 0 on top.
     Photo(Values<'a, [f32; 4]>),
+    /// A board of Life.
     Cells(Cells<'a>),
+    /// Particles.
     Scene(Scene<'a>),
 }
 
 /// Numbers to draw: a state texture as it is, or the CPU path's state, which is uploaded for the picture.
-pub(crate) enum Values<'a, T> {
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Values<'a, T> {
+    /// The state's own array.
     Gpu(&'a Array<T>),
     /// What a pass has unpacked from the state, for this picture alone.
     Made(Array<T>),
+    /// Elements in the host's memory.
     Host(Shape, Vec<T>),
 }
 
@@ -72,7 +81,8 @@ impl<T> Deref for Resident<'_, T> {
 
 /// The colours from a low value to a high one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Palette {
+#[non_exhaustive]
+pub enum Palette {
     /// Blue, through white, to red.
     Temperature,
     /// Black, through red, to pale yellow.
@@ -86,29 +96,37 @@ pub(crate) enum Palette {
 }
 
 /// A number at each node of a plane, with row 0 on top; or of a volume, which is seen a z slice at a time.
-pub(crate) struct Heatmap<'a> {
+#[derive(Debug)]
+pub struct Heatmap<'a> {
     /// What the legend calls it.
     pub(crate) name: &'a str,
     pub(crate) values: Values<'a, f32>,
     pub(crate) palette: Palette,
     /// The values at the palette's two ends; by default the least and the greatest seen.
-    pub(crate) range: Option<[f32; 2]>,
+    pub range: Option<[f32; 2]>,
 }
 
 impl<'a> Heatmap<'a> {
-    pub(crate) fn new(name: &'a str, values: impl Into<Values<'a, f32>>, palette: Palette) -> Self {
+    /// `name` is for the legend.
+    pub fn new(name: &'a str, values: impl Into<Values<'a, f32>>, palette: Palette) -> Self {
         Self { name, values: values.into(), palette, range: None }
     }
 }
 
 /// A board of live and dead cells, with y down. Only the system knows its packing, so it draws them itself.
-pub(crate) struct Cells<'a> {
+pub struct Cells<'a> {
     /// What to frame: x, y, width and height.
     pub(crate) content: [i64; 4],
     /// The same for the whole board, unless it has no edge.
     pub(crate) board: Option<[i64; 4]>,
     /// Fills a plane of zeros with the share, from 0 to 1, of live cells under each of its texels.
     pub(crate) draw: Box<DrawCells<'a>>,
+}
+
+impl std::fmt::Debug for Cells<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Cells({:?})", self.content)
+    }
 }
 
 pub(crate) type DrawCells<'a> = dyn Fn(CellView, &mut Array<f32>) -> Result<()> + 'a;
@@ -122,7 +140,8 @@ pub(crate) struct CellView {
 }
 
 /// Particles in space, with y up.
-pub(crate) struct Scene<'a> {
+#[derive(Debug)]
+pub struct Scene<'a> {
     /// x, y and z of each particle.
     pub(crate) positions: Values<'a, [f32; 4]>,
     pub(crate) velocities: Values<'a, [f32; 4]>,
@@ -141,8 +160,8 @@ pub(crate) struct Scene<'a> {
 }
 
 impl<'a> Scene<'a> {
-    /// Stars, coloured by their temperature. Set the fields for anything else.
-    pub(crate) fn new(
+    /// Glowing points, coloured by the spread of their neighbours' velocities. Each element has x, y and z first.
+    pub fn new(
         positions: impl Into<Values<'a, [f32; 4]>>,
         velocities: impl Into<Values<'a, [f32; 4]>>,
     ) -> Self {

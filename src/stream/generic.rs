@@ -2,7 +2,7 @@
 
 use super::{Array, Shape, Source, Texel};
 use crate::error::{Error, Result};
-use crate::gl::ValueType;
+use crate::stream::ValueType;
 
 /// One of our shaders, with `VALUE` and `VALUE_SAMPLER` defined as the GLSL types for `T`.
 pub(super) fn for_texel<T: Texel>(path: &str) -> Source {

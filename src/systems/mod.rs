@@ -16,11 +16,19 @@ pub use stepping::Stepping;
 use crate::bench::{self, Experiment, Workload};
 use crate::verify::{self, Check};
 
-/// What `verify` and `bench` run of one system.
-pub(crate) struct System {
+/// What `verify` and `bench` run of one system. [`cli::main_with`](crate::cli::main_with) adds yours.
+#[derive(Clone, Copy, Debug)]
+pub struct System {
     pub(crate) checks: fn() -> Vec<Check>,
     pub(crate) workloads: fn() -> Vec<Workload>,
     pub(crate) experiments: &'static [Experiment],
+}
+
+impl System {
+    /// The names of its checks and workloads start with its own, as in `wave/step`.
+    pub const fn new(checks: fn() -> Vec<Check>, workloads: fn() -> Vec<Workload>) -> Self {
+        Self { checks, workloads, experiments: &[] }
+    }
 }
 
 /// The table through which `verify` and `bench` find every system.
@@ -28,15 +36,15 @@ pub(crate) const SYSTEMS: [System; 6] =
     [life::SYSTEM, nbody::SYSTEM, grid::SYSTEM, potential::SYSTEM, particles::SYSTEM, qcd::SYSTEM];
 
 /// The stream library's checks, then each system's.
-pub(crate) fn checks() -> Vec<Check> {
-    verify::stream::checks().into_iter().chain(SYSTEMS.iter().flat_map(|system| (system.checks)())).collect()
+pub(crate) fn checks(systems: &[System]) -> Vec<Check> {
+    verify::stream::checks().into_iter().chain(systems.iter().flat_map(|system| (system.checks)())).collect()
 }
 
 /// The stream library's workloads, then each system's.
-pub(crate) fn workloads() -> Vec<Workload> {
+pub(crate) fn workloads(systems: &[System]) -> Vec<Workload> {
     bench::stream::workloads()
         .into_iter()
-        .chain(SYSTEMS.iter().flat_map(|system| (system.workloads)()))
+        .chain(systems.iter().flat_map(|system| (system.workloads)()))
         .collect()
 }
 

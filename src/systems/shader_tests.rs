@@ -10,9 +10,10 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
-use super::checks;
+use super::{SYSTEMS, checks};
 use crate::error::{Error, Result};
-use crate::stream::{Gpu, GpuOptions, Observer, PassRecord, Source, embedded_shaders};
+use crate::stream::{Gpu, ShaderSet, Source};
+use crate::trace::{Observer, PassRecord};
 use crate::verify::Outcome;
 
 /// What the checks draw.
@@ -28,13 +29,13 @@ struct Survey {
 
 impl Observer for Survey {
     fn drawn(&mut self, record: PassRecord<'_, '_>) -> Result<()> {
-        let compiled = &record.pass.kernel.compiled;
-        for stage in [&compiled.vertex, &compiled.fragment] {
-            for file in &stage.files {
-                self.users.entry(file.name.clone()).or_default().insert(self.running);
+        let kernel = record.pass.kernel();
+        for stage in [kernel.vertex_text(), kernel.fragment_text()] {
+            for (file, _) in stage.files() {
+                self.users.entry(file.to_owned()).or_default().insert(self.running);
             }
-            if !self.stages.contains_key(&stage.text) {
-                self.stages.insert(stage.text.clone(), stage.name().to_owned());
+            if !self.stages.contains_key(stage.as_str()) {
+                self.stages.insert(stage.as_str().to_owned(), stage.name().to_owned());
             }
         }
         Ok(())
@@ -49,7 +50,7 @@ fn selected(name: &str) -> bool {
 static SURVEY: LazyLock<Survey> = LazyLock::new(|| {
     let (gpu, survey) = (Gpu::headless().unwrap(), Rc::new(RefCell::new(Survey::default())));
     gpu.observe(Some(survey.clone()));
-    for (index, check) in checks().iter().enumerate() {
+    for (index, check) in checks(&SYSTEMS).iter().enumerate() {
         survey.borrow_mut().running = index;
         let outcome = selected(&check.name).then(|| Outcome::of(check, &gpu).unwrap());
         assert_eq!(outcome.as_ref().and_then(Outcome::failure), None, "{} ({})", check.name, check.variant);
@@ -76,11 +77,12 @@ fn undefined_in_conditions(text: &str) -> Vec<&str> {
 #[test]
 fn glslang_accepts_every_shader() {
     let mut stages = SURVEY.stages.clone();
-    for (path, _) in embedded_shaders().into_iter().filter(|(path, _)| selected(path)) {
+    for (path, _) in ShaderSet::all_files().iter().copied().filter(|(path, _)| selected(path)) {
         if !SURVEY.users.contains_key(path) {
             assert!(!computes(path), "no check draws with {path}");
             if !path.ends_with(".glsl") {
-                stages.insert(Source::library(path).embedded_text().unwrap(), path.to_owned());
+                stages
+                    .insert(Source::library(path).expand(None).unwrap().as_str().to_owned(), path.to_owned());
             }
         }
     }
@@ -124,15 +126,15 @@ impl Mutant {
 
     fn is_noticed(&self) -> bool {
         let (_, text) =
-            embedded_shaders().into_iter().find(|(path, _)| *path == self.file).expect(&self.file);
+            ShaderSet::all_files().iter().copied().find(|(path, _)| *path == self.file).expect(&self.file);
         assert!(text.contains(&self.from), "{self:?} no longer applies");
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join(&self.file);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, text.replacen(&self.from, &self.to, 1)).unwrap();
-        let gpu =
-            Gpu::open(&GpuOptions { shaders: Some(folder.path().into()), ..GpuOptions::default() }).unwrap();
-        let (checks, mut users) = (checks(), Vec::from_iter(SURVEY.users[&self.file].iter().copied()));
+        let gpu = crate::testing::gpu_with(|options| options.shaders = Some(folder.path().into()));
+        let (checks, mut users) =
+            (checks(&SYSTEMS), Vec::from_iter(SURVEY.users[&self.file].iter().copied()));
         users.sort_by(|&a, &b| SURVEY.seconds[a].total_cmp(&SURVEY.seconds[b]));
         users.into_iter().any(|user| match (checks[user].run)(&gpu) {
             Ok(comparison) => !comparison.ok(),
@@ -145,7 +147,7 @@ impl Mutant {
 #[test]
 fn every_computing_shader_has_a_mutant_that_the_checks_notice() {
     let mutants = Mutant::all();
-    let unmutated = embedded_shaders().into_iter().filter(|&(path, text)| {
+    let unmutated = ShaderSet::all_files().iter().copied().filter(|&(path, text)| {
         // A file of declarations alone computes nothing.
         selected(path)
             && computes(path)

@@ -6,15 +6,23 @@ use crate::stream::{Gpu, Variant};
 
 type Run = dyn Fn(&Gpu) -> Result<Comparison>;
 
-pub(crate) struct Check {
+/// One small run on a GPU, and its comparison with the right answer.
+pub struct Check {
     /// Starts with its system, as in `life/torus`.
     pub(crate) name: String,
     pub(crate) variant: Variant,
     pub(crate) run: Box<Run>,
 }
 
+impl std::fmt::Debug for Check {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Check({}, {})", self.name, self.variant)
+    }
+}
+
 impl Check {
-    pub(crate) fn new(
+    /// `name` starts with the system, as in `life/torus`; `variant` is the path that `run` takes.
+    pub fn new(
         name: impl Into<String>,
         variant: Variant,
         run: impl Fn(&Gpu) -> Result<Comparison> + 'static,
@@ -28,7 +36,7 @@ impl Check {
     }
 
     /// The same check on the classic and on the tuned path.
-    pub(crate) fn both(
+    pub fn both(
         name: impl Into<String>,
         run: impl Fn(&Gpu, Variant) -> Result<Comparison> + Clone + 'static,
     ) -> [Self; 2] {

@@ -1,7 +1,19 @@
-//! `verify`: every kernel of every system against the CPU path and known answers, on this driver.
+//! Checks: kernels against their CPU twins and known answers, on this driver.
+//!
+//! ```
+//! use quadpass::verify::{self, Check, Comparison};
+//! use quadpass::{Gpu, Shape, Variant};
+//!
+//! let ramp = Check::new("mine/ramp", Variant::Classic, |gpu| {
+//!     let mut x = gpu.zeros::<f32>("x", Shape::plane(3, 1))?;
+//!     gpu.kernel("#version 330 core\nout float x; void main() { x = gl_FragCoord.x; }")?.pass().write(&mut x)?;
+//!     Ok(Comparison::exact(x.download()?, [0.5, 1.5, 2.5]))
+//! });
+//! verify::require(&Gpu::headless()?, &[ramp])?;
+//! # Ok::<(), quadpass::Error>(())
+//! ```
 
 mod check;
-mod comparison;
 mod junit;
 pub(crate) mod sample;
 mod schedule;
@@ -9,14 +21,26 @@ pub(crate) mod stream;
 
 use std::time::Instant;
 
-pub(crate) use crate::stream::F32_ROUNDING;
-pub(crate) use check::Check;
-pub(crate) use comparison::Comparison;
+pub use check::Check;
 pub(crate) use junit::write_junit;
+pub use quadpass_core::check::{Comparison, F32_ROUNDING};
 pub(crate) use schedule::run;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, refuse};
 use crate::stream::{Gpu, Variant};
+
+/// Runs every check, as a `#[test]` would. The error is an [`Error::Numerics`] that names each one that failed.
+pub fn require(gpu: &Gpu, checks: &[Check]) -> Result<()> {
+    if checks.is_empty() {
+        refuse!("there is no check to run");
+    }
+    let mut failures = Vec::new();
+    for check in checks {
+        let failure = Outcome::of(check, gpu)?.failure();
+        failures.extend(failure.map(|failure| format!("{} ({}): {failure}", check.name, check.variant)));
+    }
+    if failures.is_empty() { Ok(()) } else { Err(Error::Numerics(failures.join("\n"))) }
+}
 
 /// How one check went.
 pub(crate) struct Outcome {

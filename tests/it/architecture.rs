@@ -7,12 +7,13 @@ use std::process::Command;
 use crate::support::{files_under, repository};
 
 /// Each may use only those before it.
-const LAYERS: [&str; 11] =
-    ["error", "formats", "gl", "stream", "solve", "render", "trace", "verify", "bench", "systems", "cli"];
+const LAYERS: [&str; 10] =
+    ["error", "shaders", "formats", "stream", "solve", "render", "verify", "bench", "systems", "cli"];
+const CORE_LAYERS: [&str; 8] = ["error", "text", "gl", "glsl", "model", "adopt", "check", "trace"];
 
 const SYSTEMS: [&str; 6] = ["life", "nbody", "grid", "potential", "particles", "qcd"];
 
-/// Every function of glow that `src/gl/` may call. Each is in the OpenGL 3.3 core profile.
+/// Every function of glow that `core/src/gl/` may call. Each is in the OpenGL 3.3 core profile.
 const CORE_FUNCTIONS: &str = "
     active_texture attach_shader bind_buffer bind_buffer_range bind_frag_data_location bind_framebuffer
     bind_texture bind_vertex_array blend_equation blend_func blit_framebuffer buffer_data_u8_slice
@@ -29,22 +30,22 @@ const CORE_FUNCTIONS: &str = "
     uniform_1_u32_slice uniform_2_f32_slice uniform_2_i32_slice uniform_2_u32_slice uniform_3_f32_slice
     uniform_3_i32_slice uniform_3_u32_slice uniform_4_f32_slice uniform_4_i32_slice uniform_4_u32_slice
     uniform_block_binding uniform_matrix_2_f32_slice uniform_matrix_3_f32_slice uniform_matrix_4_f32_slice
-    use_program viewport";
+    use_program viewport delete_vertex_array";
 
 /// The sized formats that OpenGL 3.3 requires a driver to render to, of those with 32 bits a channel.
 const RENDERABLE: &str = "R32F RG32F RGBA32F R32I RG32I RGBA32I R32UI RG32UI RGBA32UI DEPTH_COMPONENT32F";
 
-/// The path under `src/` and the code of each file, without comments and tests.
-fn sources() -> Vec<(String, String)> {
+/// The path under `folder` and the code of each file, without comments and tests.
+fn sources(folder: &str) -> Vec<(String, String)> {
     let read = |path: std::path::PathBuf| {
-        let name = path.strip_prefix(repository("src")).unwrap().to_string_lossy().replace('\\', "/");
+        let name = path.strip_prefix(repository(folder)).unwrap().to_string_lossy().replace('\\', "/");
         let text = fs::read_to_string(&path).unwrap();
         let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap().lines();
         (name, code.filter(|line| !line.trim_start().starts_with("//")).collect::<Vec<_>>().join("\n"))
     };
     let sources: Vec<_> =
-        files_under("src", "rs").into_iter().map(read).filter(|(name, _)| !name.contains("test")).collect();
-    assert!(sources.len() > 50);
+        files_under(folder, "rs").into_iter().map(read).filter(|(name, _)| !name.contains("test")).collect();
+    assert!(sources.len() > 30);
     sources
 }
 
@@ -56,22 +57,37 @@ fn words_after<'a>(code: &'a str, prefix: &'a str) -> impl Iterator<Item = &'a s
 
 #[test]
 fn each_layer_uses_only_those_before_it() {
-    let rank = |name: &str| LAYERS.iter().position(|&layer| layer == name);
-    for (file, code) in sources() {
-        let layer = file.split(['/', '.']).next().unwrap();
-        let Some(own) = rank(layer) else {
-            assert!(["lib", "main", "fuzz"].contains(&layer), "{file} is in no layer");
-            continue;
-        };
-        for used in words_after(&code, "crate::") {
-            assert!(rank(used).is_none_or(|used| used <= own), "{file} uses {used}");
+    for (folder, layers) in [("src", &LAYERS[..]), ("core/src", &CORE_LAYERS[..])] {
+        let rank = |name: &str| layers.iter().position(|&layer| layer == name);
+        for (file, code) in sources(folder) {
+            let layer = file.split(['/', '.']).next().unwrap();
+            let Some(own) = rank(layer) else {
+                assert!(["lib", "main", "fuzz"].contains(&layer), "{file} is in no layer");
+                continue;
+            };
+            for used in words_after(&code, "crate::") {
+                assert!(rank(used).is_none_or(|used| used <= own), "{file} uses {used}");
+            }
         }
     }
 }
 
 #[test]
+fn the_core_is_small_and_hides_nothing() {
+    let tree =
+        "tree --offline --package quadpass-core --no-default-features --edges normal,build --prefix none";
+    let output =
+        Command::new(env!("CARGO")).args(tree.split(' ')).current_dir(repository("")).output().unwrap();
+    let listing = String::from_utf8(output.stdout).unwrap();
+    let crates: BTreeSet<_> = listing.lines().skip(1).filter_map(|line| line.split(' ').next()).collect();
+    assert!((10..=40).contains(&crates.len()), "{crates:?}");
+    assert!(["clap", "rayon", "toml", "png", "gif", "image"].iter().all(|name| !crates.contains(name)));
+    assert!(sources("core/src").iter().all(|(_, code)| !code.contains("doc(hidden)")));
+}
+
+#[test]
 fn no_system_uses_another() {
-    for (file, code) in sources() {
+    for (file, code) in sources("src") {
         let Some(own) = file.strip_prefix("systems/").and_then(|rest| Some(rest.split_once('/')?.0)) else {
             continue;
         };
@@ -101,17 +117,21 @@ fn the_systems_have_one_shape() {
 
 #[test]
 fn only_the_gl_layer_is_unsafe_or_names_a_gl_crate_and_no_rust_file_holds_glsl() {
-    for (file, code) in sources() {
+    for (file, code) in sources("src").into_iter().chain(sources("core/src")) {
         for word in ["unsafe ", "unsafe_code", "glow::", "glutin", "winit::"] {
-            assert!(file.starts_with("gl/") || !code.contains(word), "{file} has `{word}`");
+            assert!(
+                file.starts_with("gl/") || file == "adopt.rs" || !code.contains(word),
+                "{file} has `{word}`"
+            );
         }
         assert!(!code.contains("void main() {"), "{file} holds a shader");
     }
 }
 
+/// A host's state may include what is newer, so the code that sets it aside is left out.
 #[test]
 fn only_calls_and_formats_of_opengl_3_3_core_are_used() {
-    let own_methods = sources()
+    let own_methods = sources("core/src")
         .iter()
         .flat_map(|(_, code)| words_after(code, "fn "))
         .map(str::to_owned)
@@ -121,7 +141,9 @@ fn only_calls_and_formats_of_opengl_3_3_core_are_used() {
             || ["version", "supported_extensions", "context"].contains(&name)
     };
     let mut calls = 0;
-    for (file, code) in sources().iter().filter(|(file, _)| file.starts_with("gl/")) {
+    for (file, code) in
+        sources("core/src").iter().filter(|(file, _)| file.starts_with("gl/") && file != "gl/host.rs")
+    {
         // rustfmt may break a call after its bracket.
         let code = code.split_whitespace().collect::<Vec<_>>().join(" ").replace("call!( ", "call!(");
         let recorded = words_after(&code, "call!(gl,").chain(words_after(&code, "call!(self,"));

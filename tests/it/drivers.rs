@@ -63,3 +63,13 @@ fn running_out_of_memory_is_a_clear_error() {
         output.stderr
     );
 }
+
+#[test]
+fn a_variable_picks_the_device_unless_a_flag_does() {
+    let folder = Folder::new();
+    let run = |line: &str, device: &str| Output::of(folder.command(line).env("QUADPASS_DEVICE", device));
+    let refusal = run("reduce", "no such card").expect(2).stderr;
+    assert!(refusal.contains("'no such card' (from QUADPASS_DEVICE)"), "{refusal}");
+    run("reduce --device 0", "no such card").expect(0);
+    run("reduce", "0").expect(0);
+}

@@ -13,6 +13,7 @@ use crate::cli::report::{Report, comparison_json};
 use crate::cli::table::{cell, table};
 use crate::error::{Error, Result, refuse};
 use crate::stream::{Gpu, Variant};
+use crate::systems::{self, System};
 
 /// The order of measuring, so that a run that is cut short has what matters most.
 const PRIORITY: [Path; 3] = [Path::Tuned, Path::Classic, Path::Cpu];
@@ -35,8 +36,8 @@ struct Suite<'a> {
     failures: Vec<(String, Error)>,
 }
 
-pub(super) fn measure(arguments: &Arguments) -> Result<Report> {
-    let workloads = crate::systems::workloads();
+pub(super) fn measure(arguments: &Arguments, systems: &[System]) -> Result<Report> {
+    let workloads = systems::workloads(systems);
     let rows = selection(arguments, &workloads)?;
     let gpu = arguments.common.open_gpu()?;
     let scale = arguments.scale(gpu.device().software);

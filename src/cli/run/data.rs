@@ -8,8 +8,8 @@ use crate::cli::report::notice;
 use crate::error::{Result, refuse};
 use crate::formats::npy::{self, Npy};
 use crate::formats::{self, image};
-use crate::gl::{Format, Scalar};
-use crate::stream::{Gpu, RawArray, Region, Shape};
+use crate::stream::{AnyArray, Gpu, Region, Shape};
+use crate::stream::{Format, Scalar};
 
 #[derive(Clone, Copy)]
 pub(super) enum OutputFormat {
@@ -105,9 +105,9 @@ impl Layout {
         self.channels.next_power_of_two()
     }
 
-    pub(super) fn zeros(self, gpu: &Gpu, name: &str, scalar: Scalar) -> Result<RawArray> {
+    pub(super) fn zeros(self, gpu: &Gpu, name: &str, scalar: Scalar) -> Result<AnyArray> {
         let format = Format::Words(scalar, self.stored_channels());
-        RawArray::zeros(gpu, name, Shape::plane(self.size[0], self.size[1]), format)
+        gpu.zeros_any(name, Shape::plane(self.size[0], self.size[1]), format)
     }
 }
 
@@ -154,26 +154,26 @@ impl Data {
         Ok(Self { layout: Layout::of(&shape)?, scalar, words })
     }
 
-    pub(super) fn upload(&self, gpu: &Gpu, name: &str) -> Result<RawArray> {
+    pub(super) fn upload(&self, gpu: &Gpu, name: &str) -> Result<AnyArray> {
         let mut array = self.layout.zeros(gpu, name, self.scalar)?;
         if self.layout.channels == 3 {
             // A missing alpha reads as 1 in OpenGL.
             let one = to_word(1.0, self.scalar).unwrap_or_default();
             let texels: Vec<_> = self.words.as_chunks().0.iter().map(|&[r, g, b]| [r, g, b, one]).collect();
-            array.upload(&Region::all(), bytemuck::cast_slice(&texels))?;
+            array.upload_bytes(Region::all(), bytemuck::cast_slice(&texels))?;
         } else {
-            array.upload(&Region::all(), bytemuck::cast_slice(&self.words))?;
+            array.upload_bytes(Region::all(), bytemuck::cast_slice(&self.words))?;
         }
         Ok(array)
     }
 
-    pub(super) fn download(array: &RawArray, layout: Layout) -> Result<Self> {
-        let mut words = vec![0_u32; array.shape.len() * layout.stored_channels()];
-        array.download(&Region::all(), bytemuck::cast_slice_mut(&mut words))?;
+    pub(super) fn download(array: &AnyArray, layout: Layout) -> Result<Self> {
+        let mut words = vec![0_u32; array.shape().len() * layout.stored_channels()];
+        array.download_bytes(Region::all(), bytemuck::cast_slice_mut(&mut words))?;
         if layout.channels == 3 {
             words = words.as_chunks().0.iter().flat_map(|&[r, g, b, _]| [r, g, b]).collect();
         }
-        Ok(Self { layout, scalar: array.texture.format.scalar(), words })
+        Ok(Self { layout, scalar: array.format().scalar(), words })
     }
 
     pub(super) fn numbers(&self) -> impl Iterator<Item = f64> {

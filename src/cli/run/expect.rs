@@ -9,7 +9,7 @@ use super::shader::{Role, Shader};
 use crate::cli::report::{Report, comparison_json};
 use crate::error::{Error, Result};
 use crate::formats::{image, npy};
-use crate::gl::Scalar;
+use crate::stream::Scalar;
 use crate::verify::Comparison;
 
 const FLOAT_TOLERANCE: f64 = 1e-5;

@@ -4,12 +4,12 @@ mod data;
 mod expect;
 #[cfg(any(test, fuzzing))]
 pub(crate) mod fuzz;
-mod interface;
 mod loops;
 mod plan;
 mod shader;
 mod source;
 mod steps;
+mod tokens;
 mod uniforms;
 
 use std::path::PathBuf;
@@ -92,7 +92,7 @@ impl Arguments {
         let source = source::read(self.file.as_deref())?;
         let mut run = self.common.start()?;
         let Some(gpu) = run.backend.gpu().cloned() else { refuse!("a shader needs --backend gl") };
-        let shader = Shader::compile(&gpu, source)?;
+        let shader = Shader::compile(&gpu, source::with_inputs(source, gpu.options().shaders.as_deref())?)?;
         let plan = Plan::new(&self, &shader)?;
         let expectations = expect::read_all(&self.expect, self.tolerance, &shader, &plan)?;
 

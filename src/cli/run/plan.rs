@@ -7,7 +7,7 @@ use super::shader::{Role, Shader, quoted};
 use super::{Arguments, Named, uniforms};
 use crate::error::{Error, Result, refuse};
 use crate::formats;
-use crate::gl::Scalar;
+use crate::stream::Scalar;
 
 const BUILT_IN_SIZE: [usize; 2] = [256, 256];
 
@@ -152,9 +152,11 @@ fn settings(flags: &[Named<String>], shader: &Shader) -> Result<Vec<Setting>> {
         if settings.iter().any(|setting| setting.uniform == uniform) {
             refuse!("--set: '{name}' is given twice; keep one");
         }
-        let (numbers, words) = uniforms::parse(value, &shader.uniforms[uniform]).map_err(|cause| {
-            Error::Input(format!("{}: --set {name}={value}: {cause}", shader.place(name)))
-        })?;
+        let declared = &shader.uniforms[uniform];
+        let (numbers, words) =
+            uniforms::parse(value, declared.kind, declared.len, declared.used).map_err(|cause| {
+                Error::Input(format!("{}: --set {name}={value}: {cause}", shader.place(name)))
+            })?;
         settings.push(Setting { uniform, numbers, words });
     }
     Ok(settings)

@@ -2,12 +2,12 @@
 
 use std::io::{self, Write};
 
-use super::interface::{Output, Sampler, Uniform, samplers, uniforms};
 use super::loops::{self, Iterations};
 use super::plan::Plan;
+use crate::cli::run::tokens::Text;
 use crate::error::{Result, refuse};
-use crate::stream::glsl::tokens::Text;
-use crate::stream::{Gpu, Kernel, LOOP_BUDGET, Source, foreign};
+use crate::stream::reflect::{Sampler, Uniform};
+use crate::stream::{Gpu, Kernel, LOOP_BUDGET, Source, ValueType, foreign};
 
 /// Twice the only cap that a driver is known to have.
 const LONGEST_PROBE: u32 = 1 << 17;
@@ -38,6 +38,12 @@ impl Role {
     }
 }
 
+/// An output whose type is known.
+pub(super) struct Output {
+    pub(super) name: String,
+    pub(super) kind: ValueType,
+}
+
 pub(super) struct Shader {
     pub(super) kernel: Kernel,
     pub(super) samplers: Vec<Sampler>,
@@ -52,27 +58,26 @@ impl Shader {
     pub(super) fn compile(gpu: &Gpu, source: Source) -> Result<Self> {
         let kernel = gpu.kernel(source)?;
         let mut shader = Self {
-            samplers: samplers(&kernel),
-            uniforms: uniforms(&kernel),
+            samplers: kernel.samplers(),
+            uniforms: kernel.uniforms(),
             outputs: Vec::new(),
             longest_side: gpu.limits().texture_size,
             kernel,
         };
-        let compiled = &shader.kernel.compiled;
-        if let Some((block, _)) = compiled.blocks.first() {
+        if let Some((block, _)) = shader.kernel.blocks().next() {
             refuse!(
                 "{}: no flag fills the uniform block '{block}'; use plain uniforms or a sampler",
                 shader.place(block)
             );
         }
-        if compiled.outputs.is_empty() {
+        if shader.kernel.outputs().is_empty() {
             refuse!(
                 "{}: the shader writes no output; declare one, as in `out vec4 colour;`, and write to that \
                  (the core profile has no gl_FragColor)",
                 shader.name()
             );
         }
-        for output in &compiled.outputs {
+        for output in shader.kernel.outputs() {
             let Some(kind) = output.kind else {
                 let (place, name) = (shader.place(&output.name), &output.name);
                 refuse!(
@@ -85,7 +90,7 @@ impl Shader {
     }
 
     pub(super) fn name(&self) -> &str {
-        self.kernel.compiled.name()
+        self.kernel.name()
     }
 
     pub(super) fn names(&self, role: Role) -> Vec<&str> {
@@ -138,28 +143,20 @@ impl Shader {
 
     /// The line, in the text that the driver saw, of the uniform or output `name`.
     fn declaration(&self, name: &str) -> Option<usize> {
-        let root = name.split(['[', '.']).next().unwrap_or(name);
-        let code = self.text().code;
-        let is_storage = |word| matches!(word, "uniform" | "out");
-        let mut declarations = code.split(|token| matches!(token.text, ";" | "{" | "}"));
-        let found = declarations.find_map(|statement| {
-            let mut rest = statement.iter().skip_while(|token| !is_storage(token.text));
-            rest.find(|token| token.text == root)
-        });
-        found.map(|token| token.line)
+        self.kernel.fragment_text().line_declaring(name)
     }
 
     fn line(&self, line: usize) -> String {
-        let origin = self.kernel.compiled.fragment.origin(line);
+        let origin = self.kernel.fragment_text().origin(line);
         origin.map_or_else(|| self.name().to_owned(), |(file, line, _)| format!("{file}:{line}"))
     }
 
     fn text(&self) -> Text<'_> {
-        Text::new(&self.kernel.compiled.fragment.text)
+        Text::new(self.kernel.fragment_text().as_str())
     }
 
     pub(super) fn may_discard(&self) -> bool {
-        self.kernel.compiled.fragment.text.contains("discard")
+        self.kernel.fragment_text().as_str().contains("discard")
     }
 
     pub(super) fn most_iterations(&self, plan: &Plan) -> Iterations {

@@ -2,22 +2,21 @@
 
 use std::path::Path;
 
+use crate::cli::run::tokens::{Text, Token};
 use crate::error::{Result, refuse};
 use crate::formats::text::{WORD, excerpt};
-use crate::stream::glsl::tokens::{Text, Token};
-use crate::stream::glsl::{ShaderFile, without_comments};
 use crate::stream::{Source, foreign};
 
-const BUILT_IN: &[u8] = include_bytes!("../../../examples/kernels/drop.frag");
+const BUILT_IN: &str = include_str!("../../../examples/kernels/drop.frag");
 
 pub(super) fn read(path: Option<&Path>) -> Result<Source> {
-    with_inputs(path.map_or_else(|| ShaderFile::new("drop.frag", BUILT_IN), ShaderFile::read)?)
+    path.map_or_else(|| Ok(Source::text("drop.frag", BUILT_IN)), Source::read)
 }
 
 /// Some drivers link a shader whose input nothing feeds, and compute with garbage; so that is refused here.
-pub(super) fn with_inputs(file: ShaderFile) -> Result<Source> {
-    let code = without_comments(&file.text);
-    let text = Text::new(&code);
+pub(super) fn with_inputs(source: Source, replacements: Option<&Path>) -> Result<Source> {
+    let code = source.expand(replacements)?;
+    let text = Text::new(code.as_str());
     let mentions = |name: &str| {
         let tokens = text.code.iter().chain(text.macros.iter().flat_map(|(_, body)| body));
         tokens.filter(|token| token.text == name).count()
@@ -26,17 +25,15 @@ pub(super) fn with_inputs(file: ShaderFile) -> Result<Source> {
     // A driver offers 32 inputs or so, and refuses a shader that declares more.
     for [kind, name] in inputs(&text.code).take(64).filter(|[_, name]| mentions(name.text) > 1) {
         if kind.text != "vec2" || coordinate.is_some_and(|first| first != name.text) {
+            let (file, line, _) = code.origin(name.line).unwrap_or_default();
             refuse!(
-                "{}:{}: nothing feeds the input '{}'; a shader is given gl_FragCoord and one `in vec2`, \
+                "{file}:{line}: nothing feeds the input '{}'; a shader is given gl_FragCoord and one `in vec2`, \
                  which runs from 0 to 1 across the output",
-                file.name,
-                name.line,
                 excerpt(name.text, WORD)
             );
         }
         coordinate = Some(name.text);
     }
-    let source = Source::read(file);
     Ok(match coordinate {
         Some(name) => foreign::with_coordinate(source, name),
         None => source,

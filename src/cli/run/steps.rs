@@ -5,7 +5,7 @@ use super::plan::Plan;
 use super::shader::Shader;
 use crate::cli::progress::Progress;
 use crate::error::Result;
-use crate::stream::{Gpu, PingPong, RawArray, Value};
+use crate::stream::{AnyArray, Gpu, PingPong, Value};
 
 /// Operations in a shader with no loop, or in one turn of a loop, roughly.
 const USUAL_COST: usize = 64;
@@ -27,7 +27,7 @@ pub(super) fn run(gpu: &Gpu, shader: &Shader, plan: &Plan, iterations: f64) -> R
         ),
         clears: shader.may_discard(),
     };
-    let targets = |prime: &str| -> Result<Vec<RawArray>> {
+    let targets = |prime: &str| -> Result<Vec<AnyArray>> {
         let outputs = shader.outputs.iter().enumerate();
         outputs
             .map(|(place, output)| {
@@ -58,17 +58,17 @@ struct Stepper<'a> {
     shader: &'a Shader,
     plan: &'a Plan,
     /// One for each of the plan's inputs.
-    uploads: Vec<RawArray>,
+    uploads: Vec<AnyArray>,
     cost: usize,
     /// A discarded fragment would otherwise show the step before last.
     clears: bool,
 }
 
 impl Stepper<'_> {
-    fn step(&self, step: u32, old: &[RawArray], new: &mut [RawArray]) -> Result<()> {
+    fn step(&self, step: u32, old: &[AnyArray], new: &mut [AnyArray]) -> Result<()> {
         let Self { shader, plan, .. } = self;
         if self.clears {
-            new.iter().try_for_each(|target| target.texture.clear(target.texture.whole(), [0; 4]))?;
+            new.iter_mut().try_for_each(AnyArray::clear)?;
         }
         let counter = plan.counter.map(|place| {
             (place, [to_word(step.into(), shader.uniforms[place].kind.scalar).unwrap_or_default()])
@@ -77,7 +77,7 @@ impl Stepper<'_> {
         for (input, upload) in plan.inputs.iter().zip(&self.uploads) {
             let sampler = &shader.samplers[input.sampler];
             let array = input.fed_by.filter(|_| step > 0).map_or(upload, |output| &old[output]);
-            pass.read_raw(&sampler.root, sampler.element, array);
+            pass.read_any(&sampler.name, array);
         }
         let settings = plan.settings.iter().map(|setting| (setting.uniform, &setting.words[..]));
         for (place, words) in settings.chain(counter.as_ref().map(|(place, word)| (*place, &word[..]))) {

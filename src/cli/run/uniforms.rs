@@ -1,16 +1,19 @@
 //! The value of `--set`, read as the type that the shader declares.
 
 use super::data::to_word;
-use super::interface::Uniform;
+use crate::cli::run::tokens;
 use crate::error::{Result, refuse};
 use crate::formats::text::{WORD, excerpt};
-use crate::gl::Scalar;
-use crate::stream::glsl::tokens;
+use crate::stream::{Scalar, ValueType};
 
 /// The numbers in `text`, and their bits. It is a list such as `1,2.5`, perhaps in brackets or inside a
-/// constructor such as `vec2(…)`.
-pub(super) fn parse(text: &str, uniform: &Uniform) -> Result<(Vec<f64>, Vec<u32>)> {
-    let Uniform { kind, len, used, .. } = *uniform;
+/// constructor such as `vec2(…)`. The other arguments are the uniform's.
+pub(super) fn parse(
+    text: &str,
+    kind: ValueType,
+    len: Option<usize>,
+    used: usize,
+) -> Result<(Vec<f64>, Vec<u32>)> {
     let list = text.trim().strip_prefix(&format!("{kind}(")).unwrap_or(text);
     let items =
         list.split(|c: char| c.is_whitespace() || ",()[]".contains(c)).filter(|item| !item.is_empty());
@@ -76,12 +79,12 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::gl::ValueType;
 
     fn read(kind: &str, len: Option<usize>, text: &str) -> Result<Vec<f64>, String> {
         let kind = ValueType::parse(kind).unwrap();
-        let uniform = Uniform { name: "u".to_owned(), kind, len, used: len.unwrap_or(2), has_default: false };
-        parse(text, &uniform).map(|(numbers, _)| numbers).map_err(|error| error.to_string())
+        parse(text, kind, len, len.unwrap_or(2))
+            .map(|(numbers, _)| numbers)
+            .map_err(|error| error.to_string())
     }
 
     #[test]

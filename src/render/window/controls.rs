@@ -3,8 +3,8 @@
 use glam::DVec2;
 
 use super::{Request, Timeline};
-use crate::gl::screen::{Button, Input, Key};
 use crate::render::Viewpoint;
+use quadpass_core::screen::{Button, Input, Key};
 
 /// The doublings of speed and of magnification that can be reached.
 const SPEEDS: [i32; 2] = [-6, 16];
@@ -76,6 +76,7 @@ impl Controls {
             Input::Press(button) => return self.press(button, layout),
             Input::Release => self.drag = None,
             Input::Shift(held) => self.shift = held,
+            _ => {}
         }
         Effect::None
     }

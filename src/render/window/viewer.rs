@@ -7,10 +7,10 @@ use std::time::{Duration, Instant};
 use super::controls::{Controls, Effect, Layout};
 use super::{Request, Status, Timeline, overlay};
 use crate::error::{Error, Result};
-use crate::gl::screen::{Input, Screen};
 use crate::render::lettering::brief;
 use crate::render::{Canvas, Frame, MAX_SIDE, Subject, Viewpoint};
 use crate::stream::Gpu;
+use quadpass_core::screen::{Input, Screen};
 
 const FRAME_TIME: Duration = Duration::from_micros(16_667);
 /// How long a window with nothing to do keeps the caller from looking for a Ctrl-C.
@@ -37,7 +37,7 @@ impl Viewer {
     /// Opens a window of the canvas's size. A simulation runs at once; a slider waits.
     pub(crate) fn open(canvas: &Canvas, home: Viewpoint, status: &Status) -> Result<Self> {
         Ok(Self {
-            screen: Screen::open(canvas.size, canvas.gpu.context()).map_err(no_window)?,
+            screen: Screen::open(canvas.size, &canvas.gpu).map_err(no_window)?,
             gpu: canvas.gpu.clone(),
             controls: Controls::new(home, !matches!(status.timeline, Timeline::Run(_))),
             inputs: VecDeque::new(),
@@ -156,7 +156,7 @@ impl Viewer {
     }
 }
 
-fn no_window(cause: String) -> Error {
+fn no_window(cause: Error) -> Error {
     Error::NoDriver(format!(
         "no window can be opened: {cause}. Image and movie files show the same picture with no display"
     ))

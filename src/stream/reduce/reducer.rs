@@ -2,8 +2,8 @@
 
 use super::{Operation, cpu};
 use crate::error::{Error, Result};
-use crate::gl::{Format, Scalar, ValueType};
 use crate::stream::{Array, Gpu, Kernel, Region, Shape, Source, Texel, Variant};
+use crate::stream::{Format, Scalar, ValueType};
 
 /// Reduces arrays of one shape, again and again, without allocating.
 ///

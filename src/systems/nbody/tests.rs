@@ -5,7 +5,7 @@ use super::engine::Engine;
 use super::field::{Star, everyone};
 use super::units::Units;
 use super::*;
-use crate::stream::{Backend, Gpu, GpuOptions, Variant};
+use crate::stream::{Backend, Gpu, Variant};
 
 fn cluster(count: usize) -> Vec<Star> {
     let units = Units { length: 1.0, time: 1.0 };
@@ -40,7 +40,7 @@ fn seventy_thousand_sources_get_past_llvmpipes_cap_on_loops() {
 
 #[test]
 fn a_million_bodies_fit_the_least_driver_in_250_bytes_each() {
-    let gpu = Gpu::open(&GpuOptions { minimum_limits: true, ..GpuOptions::default() }).unwrap();
+    let gpu = crate::testing::gpu_with(|options| options.minimum_limits = true);
     assert_right_on_a_few(&tuned(&gpu, Precision::DoubleSingle), &cluster(1_000_000));
     assert!(gpu.peak_memory() <= 250_000_000, "{}", gpu.peak_memory());
 }
@@ -63,7 +63,7 @@ fn a_block_too_large_for_one_batch_is_right_in_every_batch() {
 fn splitting_the_passes_into_short_draws_changes_no_bits() {
     let stars = cluster(300);
     let [whole, split] = [None, Some(1 << 18)].map(|draw_budget| {
-        let gpu = Gpu::open(&GpuOptions { draw_budget, ..GpuOptions::default() }).unwrap();
+        let gpu = crate::testing::gpu_with(|options| options.draw_budget = draw_budget);
         let forces =
             tuned(&gpu, Precision::DoubleSingle).field(stars.len()).unwrap().forces_on_all(&stars).unwrap();
         (forces, gpu.passes())

@@ -3,8 +3,9 @@ use std::rc::Rc;
 
 use super::{SceneFile, Simulation};
 use crate::error::Result;
-use crate::stream::{Backend, Observer, PassRecord, RawArray, Variant};
+use crate::stream::{AnyArray, Backend, Variant};
 use crate::testing::gpu;
+use crate::trace::{Observer, PassRecord};
 
 #[derive(Default)]
 struct Readbacks(usize);
@@ -14,7 +15,7 @@ impl Observer for Readbacks {
         Ok(())
     }
 
-    fn read_back(&mut self, _: &RawArray, _: Vec<String>) {
+    fn read_back(&mut self, _: &AnyArray, _: Vec<String>) {
         self.0 += 1;
     }
 }

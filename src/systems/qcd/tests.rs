@@ -151,8 +151,7 @@ fn the_free_field_has_the_pion_of_momentum_space() {
 
 #[test]
 fn sixteen_texture_units_give_the_same_wilson_solve() {
-    let options = crate::GpuOptions { minimum_limits: true, ..Default::default() };
-    let least = crate::Gpu::open(&options).unwrap();
+    let least = crate::testing::gpu_with(|options| options.minimum_limits = true);
     let (gauge, quarks) = (rough([2, 2, 2, 2]), Quarks::new(Fermion::Wilson, &[0.1]));
     let [few, many] =
         [least, gpu()].map(|gpu| pion(&Backend::Gl(gpu, Variant::Tuned), &gauge, &quarks).unwrap());

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::collections::HashMap;
 
-use crate::stream::glsl::tokens::{Text, Token, after_group, number, split};
+use crate::cli::run::tokens::{Text, Token, after_group, number, split};
 
 /// Tokens looked at in all, so that macros that double at every level cannot take for ever.
 const MAX_EFFORT: usize = 1_000_000;

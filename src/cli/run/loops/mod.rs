@@ -9,7 +9,7 @@ mod bounds;
 use std::collections::HashMap;
 
 use self::bounds::{Bounds, Names};
-use crate::stream::glsl::tokens::{Text, Token, after_group, split};
+use crate::cli::run::tokens::{Text, Token, after_group, split};
 
 /// Deeper nesting of loops and calls than this is given up on.
 const MAX_DEPTH: usize = 32;

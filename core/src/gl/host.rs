@@ -1,0 +1,288 @@
+//! A context that belongs to a host program. Each operation sets the host's state aside, puts the state for
+//! computing in its place, and gives the host's back when it ends.
+
+use std::cell::{Cell, RefCell};
+use std::ffi::{CStr, c_void};
+use std::num::NonZeroU32;
+
+use glow::HasContext;
+
+use super::MAX_TARGETS;
+
+pub(super) type Loader<'a> = dyn FnMut(&CStr) -> *const c_void + 'a;
+
+/// Puts one piece of the host's state back.
+type Restore = Box<dyn FnOnce(&glow::Context)>;
+
+/// What would cull, clip, discard or alter fragments. A pass sets the depth test for itself.
+const SWITCHED_OFF: [u32; 9] = [
+    glow::COLOR_LOGIC_OP,
+    glow::CULL_FACE,
+    glow::DEPTH_CLAMP,
+    glow::DEPTH_TEST,
+    glow::DITHER,
+    glow::POLYGON_OFFSET_FILL,
+    glow::POLYGON_SMOOTH,
+    glow::PROGRAM_POINT_SIZE,
+    glow::RASTERIZER_DISCARD,
+];
+
+/// Rows follow each other with no gap, in both directions.
+const TIGHT_TRANSFERS: [(u32, i32); 10] = [
+    (glow::PACK_ALIGNMENT, 1),
+    (glow::PACK_ROW_LENGTH, 0),
+    (glow::PACK_SKIP_PIXELS, 0),
+    (glow::PACK_SKIP_ROWS, 0),
+    (glow::PACK_SWAP_BYTES, 0),
+    (glow::UNPACK_ALIGNMENT, 1),
+    (glow::UNPACK_ROW_LENGTH, 0),
+    (glow::UNPACK_SKIP_PIXELS, 0),
+    (glow::UNPACK_SKIP_ROWS, 0),
+    (glow::UNPACK_SWAP_BYTES, 0),
+];
+
+/// The functions that glow lacks.
+#[derive(Clone, Copy)]
+struct Extras {
+    is_enabled_at: unsafe extern "system" fn(u32, u32) -> u8,
+    get_booleans_at: unsafe extern "system" fn(u32, u32, *mut u8),
+    clamp_colour: unsafe extern "system" fn(u32, u32),
+    point_size: unsafe extern "system" fn(f32),
+    provoking_vertex: unsafe extern "system" fn(u32),
+    clip_control: Option<unsafe extern "system" fn(u32, u32)>,
+}
+
+/// # Safety
+/// `F` is the type of the function `name`.
+pub(super) unsafe fn load<F>(loader: &mut Loader<'_>, name: &CStr) -> Option<F> {
+    let address = loader(name);
+    // SAFETY: the caller's promise.
+    (!address.is_null()).then(|| unsafe { std::mem::transmute_copy(&address) })
+}
+
+pub(super) struct Host {
+    extras: Extras,
+    /// Operations nest, and only the outermost exchanges the state.
+    depth: Cell<usize>,
+    /// To be run from the last to the first.
+    restores: RefCell<Vec<Restore>>,
+}
+
+impl Host {
+    /// # Safety
+    /// `loader` and `gl` are those of one context with OpenGL 3.3.
+    pub(super) unsafe fn new(gl: &glow::Context, loader: &mut Loader<'_>) -> Option<Self> {
+        let has_clip_control = (gl.version().major, gl.version().minor) >= (4, 5)
+            || gl.supported_extensions().contains("GL_ARB_clip_control");
+        // SAFETY: each field has the type that the specification gives its function.
+        let extras = unsafe {
+            Extras {
+                is_enabled_at: load(loader, c"glIsEnabledi")?,
+                get_booleans_at: load(loader, c"glGetBooleani_v")?,
+                clamp_colour: load(loader, c"glClampColor")?,
+                point_size: load(loader, c"glPointSize")?,
+                provoking_vertex: load(loader, c"glProvokingVertex")?,
+                clip_control: load(loader, c"glClipControl").filter(|_| has_clip_control),
+            }
+        };
+        Some(Self { extras, depth: Cell::new(0), restores: RefCell::default() })
+    }
+
+    /// Starts an operation, and returns whether it is the outermost.
+    pub(super) fn enter(&self) -> bool {
+        self.depth.replace(self.depth.get() + 1) == 0
+    }
+
+    /// Ends an operation, and returns whether it was the outermost.
+    pub(super) fn leave(&self) -> bool {
+        self.depth.replace(self.depth.get() - 1) == 1
+    }
+
+    pub(super) fn restore(&self, gl: &glow::Context) {
+        self.restores.borrow_mut().drain(..).rev().for_each(|restore| restore(gl));
+    }
+
+    fn later(&self, restore: impl FnOnce(&glow::Context) + 'static) {
+        self.restores.borrow_mut().push(Box::new(restore));
+    }
+
+    /// Saves all that any operation changes or depends on, and gives it the values of a context of our own.
+    ///
+    /// # Safety
+    /// The context is current, now and at [`restore`](Self::restore). The same goes for the methods below.
+    pub(super) unsafe fn set_aside(&self, gl: &glow::Context) {
+        // SAFETY: the caller's promise.
+        unsafe {
+            self.set_aside_bindings(gl);
+            self.set_aside_rasteriser(gl);
+            self.set_aside_blending(gl);
+            // Uploads use whichever unit is active.
+            self.set_aside_unit(gl, 0);
+        }
+    }
+
+    /// Leaves that unit active.
+    pub(super) unsafe fn set_aside_unit(&self, gl: &glow::Context, unit: u32) {
+        // SAFETY: the caller's promise.
+        unsafe {
+            gl.active_texture(glow::TEXTURE0 + unit);
+            let texture = gl.get_parameter_texture(glow::TEXTURE_BINDING_2D);
+            let sampler = gl.get_parameter_sampler(glow::SAMPLER_BINDING);
+            // A sampler object would override the texture's own filter.
+            gl.bind_sampler(unit, None);
+            self.later(move |gl| {
+                gl.active_texture(glow::TEXTURE0 + unit);
+                gl.bind_texture(glow::TEXTURE_2D, texture);
+                gl.bind_sampler(unit, sampler);
+            });
+        }
+    }
+
+    pub(super) unsafe fn set_aside_block(&self, gl: &glow::Context, point: u32) {
+        // SAFETY: the caller's promise.
+        unsafe {
+            let [buffer, start, size] =
+                [glow::UNIFORM_BUFFER_BINDING, glow::UNIFORM_BUFFER_START, glow::UNIFORM_BUFFER_SIZE]
+                    .map(|name| gl.get_parameter_indexed_i32(name, point));
+            let buffer = NonZeroU32::new(buffer as u32).map(glow::NativeBuffer);
+            self.later(move |gl| match size {
+                0 => gl.bind_buffer_base(glow::UNIFORM_BUFFER, point, buffer),
+                _ => gl.bind_buffer_range(glow::UNIFORM_BUFFER, point, buffer, start, size),
+            });
+        }
+    }
+
+    unsafe fn set_aside_bindings(&self, gl: &glow::Context) {
+        // SAFETY: the caller's promise.
+        unsafe {
+            let drawn = gl.get_parameter_framebuffer(glow::DRAW_FRAMEBUFFER_BINDING);
+            let read = gl.get_parameter_framebuffer(glow::READ_FRAMEBUFFER_BINDING);
+            let program = gl.get_parameter_program(glow::CURRENT_PROGRAM);
+            let vertices = gl.get_parameter_vertex_array(glow::VERTEX_ARRAY_BINDING);
+            let unit = gl.get_parameter_i32(glow::ACTIVE_TEXTURE) as u32;
+            self.later(move |gl| {
+                gl.bind_framebuffer(glow::DRAW_FRAMEBUFFER, drawn);
+                gl.bind_framebuffer(glow::READ_FRAMEBUFFER, read);
+                gl.use_program(program);
+                gl.bind_vertex_array(vertices);
+                gl.active_texture(unit);
+            });
+            for (target, name) in [
+                (glow::PIXEL_PACK_BUFFER, glow::PIXEL_PACK_BUFFER_BINDING),
+                (glow::PIXEL_UNPACK_BUFFER, glow::PIXEL_UNPACK_BUFFER_BINDING),
+                (glow::UNIFORM_BUFFER, glow::UNIFORM_BUFFER_BINDING),
+            ] {
+                let buffer = gl.get_parameter_buffer(name);
+                gl.bind_buffer(target, None);
+                self.later(move |gl| gl.bind_buffer(target, buffer));
+            }
+            for (name, ours) in TIGHT_TRANSFERS {
+                let theirs = gl.get_parameter_i32(name);
+                gl.pixel_store_i32(name, ours);
+                self.later(move |gl| gl.pixel_store_i32(name, theirs));
+            }
+        }
+    }
+
+    unsafe fn set_aside_rasteriser(&self, gl: &glow::Context) {
+        let Extras { clamp_colour, point_size, provoking_vertex, clip_control, .. } = self.extras;
+        // SAFETY: the caller's promise, and no query here returns more values than its slice holds.
+        unsafe {
+            let switch = |gl: &glow::Context, name, on| if on { gl.enable(name) } else { gl.disable(name) };
+            let off = SWITCHED_OFF.into_iter().chain(glow::CLIP_DISTANCE0..=glow::CLIP_DISTANCE7);
+            for (name, ours) in off.map(|name| (name, false)).chain([(glow::SCISSOR_TEST, true)]) {
+                let theirs = gl.is_enabled(name);
+                switch(gl, name, ours);
+                self.later(move |gl| switch(gl, name, theirs));
+            }
+            let [viewport, scissor, [polygons, ..], [depth_test, ..], [clamp, ..], [provoking, ..]] = [
+                glow::VIEWPORT,
+                glow::SCISSOR_BOX,
+                glow::POLYGON_MODE,
+                glow::DEPTH_FUNC,
+                glow::CLAMP_READ_COLOR,
+                glow::PROVOKING_VERTEX,
+            ]
+            .map(|name| {
+                let mut values = [0; 4];
+                gl.get_parameter_i32_slice(name, &mut values);
+                values
+            });
+            let (size, depth_mask) =
+                (gl.get_parameter_f32(glow::POINT_SIZE), gl.get_parameter_bool(glow::DEPTH_WRITEMASK));
+            let mut depths = [0.0; 2];
+            gl.get_parameter_f32_slice(glow::DEPTH_RANGE, &mut depths);
+            let set = move |gl: &glow::Context, modes: [u32; 4], size, depth_mask, [near, far]: [f32; 2]| {
+                gl.polygon_mode(glow::FRONT_AND_BACK, modes[0]);
+                gl.depth_func(modes[1]);
+                clamp_colour(glow::CLAMP_READ_COLOR, modes[2]);
+                provoking_vertex(modes[3]);
+                point_size(size);
+                gl.depth_mask(depth_mask);
+                gl.depth_range_f64(near.into(), far.into());
+            };
+            set(
+                gl,
+                [glow::FILL, glow::LESS, glow::FIXED_ONLY, glow::LAST_VERTEX_CONVENTION],
+                1.0,
+                true,
+                [0.0, 1.0],
+            );
+            self.later(move |gl| {
+                set(
+                    gl,
+                    [polygons, depth_test, clamp, provoking].map(|mode| mode as u32),
+                    size,
+                    depth_mask,
+                    depths,
+                );
+                gl.viewport(viewport[0], viewport[1], viewport[2], viewport[3]);
+                gl.scissor(scissor[0], scissor[1], scissor[2], scissor[3]);
+            });
+            if let Some(clip_control) = clip_control {
+                let [origin, depth] =
+                    [glow::CLIP_ORIGIN, glow::CLIP_DEPTH_MODE].map(|name| gl.get_parameter_i32(name) as u32);
+                clip_control(glow::LOWER_LEFT, glow::NEGATIVE_ONE_TO_ONE);
+                self.later(move |_| clip_control(origin, depth));
+            }
+        }
+    }
+
+    /// Each render target has its own mask and switch, and from OpenGL 4.0 on its own equation too.
+    unsafe fn set_aside_blending(&self, gl: &glow::Context) {
+        const EQUATION: [u32; 6] = [
+            glow::BLEND_EQUATION_RGB,
+            glow::BLEND_EQUATION_ALPHA,
+            glow::BLEND_SRC_RGB,
+            glow::BLEND_DST_RGB,
+            glow::BLEND_SRC_ALPHA,
+            glow::BLEND_DST_ALPHA,
+        ];
+        // SAFETY: the caller's promise, and a mask has four values.
+        unsafe {
+            let shared = EQUATION.map(|name| gl.get_parameter_i32(name) as u32);
+            for target in 0..MAX_TARGETS as u32 {
+                let (blends, mut mask) = ((self.extras.is_enabled_at)(glow::BLEND, target) != 0, [0; 4]);
+                (self.extras.get_booleans_at)(glow::COLOR_WRITEMASK, target, mask.as_mut_ptr());
+                let own = (gl.version().major >= 4)
+                    .then(|| EQUATION.map(|name| gl.get_parameter_indexed_i32(name, target) as u32));
+                self.later(move |gl| {
+                    gl.color_mask_draw_buffer(target, mask[0] != 0, mask[1] != 0, mask[2] != 0, mask[3] != 0);
+                    match blends {
+                        true => gl.enable_draw_buffer(glow::BLEND, target),
+                        false => gl.disable_draw_buffer(glow::BLEND, target),
+                    }
+                    if let Some(own) = own {
+                        gl.blend_equation_separate_draw_buffer(target, own[0], own[1]);
+                        gl.blend_func_separate_draw_buffer(target, own[2], own[3], own[4], own[5]);
+                    }
+                });
+            }
+            self.later(move |gl| {
+                gl.blend_equation_separate(shared[0], shared[1]);
+                gl.blend_func_separate(shared[2], shared[3], shared[4], shared[5]);
+            });
+            gl.color_mask(true, true, true, true);
+        }
+    }
+}

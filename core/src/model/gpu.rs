@@ -1,0 +1,194 @@
+//! The GPU: one context, and the maker of everything that lives in it.
+
+use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
+use std::fmt;
+use std::rc::Rc;
+use std::time::{Duration, Instant};
+
+use super::kernel::Compiled;
+use super::queue::Queue;
+use super::{
+    AnyArray, Array, Block, Device, GpuOptions, Kernel, Limits, Observer, Shape, Source, Tally, Texel,
+};
+use crate::error::{Result, refuse};
+use crate::gl::{self, Context, Format, Scalar};
+use crate::glsl::Library;
+
+/// A fifth of a second at 80 GFLOP/s, the slowest hardware with OpenGL 3.3. Watchdogs bite after two.
+const HARDWARE_DRAW_BUDGET: u64 = 1 << 34;
+/// A software driver has no watchdog, but an equally long draw would hold up a progress bar.
+const SOFTWARE_DRAW_BUDGET: u64 = 1 << 31;
+
+/// An OpenGL 3.3 context with no window. Clones share it, and it stays on the thread that opened it.
+#[derive(Clone)]
+pub struct Gpu(pub(super) Rc<Shared>);
+
+pub(super) struct Shared {
+    options: GpuOptions,
+    limits: Limits,
+    library: Library,
+    /// Programs by the text of their two stages, so that asking twice compiles once.
+    programs: RefCell<HashMap<[String; 2], Rc<Compiled>>>,
+    pub(super) queue: Queue,
+    pub(super) passes: Cell<u64>,
+    pub(super) tally: RefCell<Tally>,
+    compile_time: Cell<Duration>,
+    pub(super) observer: RefCell<Option<Rc<RefCell<dyn Observer>>>>,
+    context: Rc<Context>,
+}
+
+impl Gpu {
+    /// Opens the best device: through EGL with no display, or failing that through a hidden window.
+    /// `QUADPASS_DEVICE` in the environment picks another, as [`GpuOptions::device`] does.
+    pub fn headless() -> Result<Self> {
+        Self::open(&GpuOptions::default())
+    }
+
+    /// Opens a device as `options` say.
+    pub fn open(options: &GpuOptions) -> Result<Self> {
+        Self::new(options, || gl::open(options.device.as_deref()))
+    }
+
+    /// A mistake in the options is reported before any driver is opened.
+    pub(crate) fn new(options: &GpuOptions, open: impl FnOnce() -> Result<Context>) -> Result<Self> {
+        let (library, context) = (options.library()?, open()?);
+        let usual_budget = if context.device.software { SOFTWARE_DRAW_BUDGET } else { HARDWARE_DRAW_BUDGET };
+        Ok(Self(Rc::new(Shared {
+            limits: if options.minimum_limits { Limits::MINIMUM } else { context.device.limits },
+            options: options.clone(),
+            library,
+            programs: RefCell::default(),
+            queue: Queue::new(options.draw_budget.unwrap_or(usual_budget)),
+            passes: Cell::new(0),
+            tally: RefCell::default(),
+            compile_time: Cell::default(),
+            observer: RefCell::default(),
+            context: Rc::new(context),
+        })))
+    }
+
+    /// Lists the devices that work.
+    pub fn devices() -> Result<Vec<Device>> {
+        gl::devices()
+    }
+
+    /// The driver behind this context.
+    pub fn device(&self) -> &Device {
+        &self.0.context.device
+    }
+
+    /// Options that open the same device in the same way again, on another thread for instance.
+    pub fn options(&self) -> GpuOptions {
+        GpuOptions { device: Some(self.device().index.to_string()), ..self.0.options.clone() }
+    }
+
+    /// The limits in force: the device's, unless the minimum was asked for.
+    pub fn limits(&self) -> Limits {
+        self.0.limits
+    }
+
+    /// The width and height of the texture that an array of `shape` would have, if one can hold it.
+    pub fn texture_size(&self, shape: Shape) -> Result<[usize; 2]> {
+        let largest = self.limits().texture_size;
+        match shape.texture_size(largest) {
+            Some(size) => Ok(size),
+            None => refuse!(
+                "{shape} elements do not fit this device, whose largest texture is {largest}x{largest}; \
+                 use a smaller size"
+            ),
+        }
+    }
+
+    /// Compiles a kernel from GLSL text or any other [`Source`]. The program is kept for as long as the
+    /// `Gpu`, so the same source is compiled only once.
+    pub fn kernel(&self, source: impl Into<Source>) -> Result<Kernel> {
+        self.compiling(|| {
+            let (vertex, fragment) = source.into().assemble(&self.0.library)?;
+            let key = [vertex.text.clone(), fragment.text.clone()];
+            let known = self.0.programs.borrow().get(&key).cloned();
+            let compiled = match known {
+                Some(compiled) => compiled,
+                None => Rc::new(Compiled::build(self, vertex, fragment)?),
+            };
+            self.0.programs.borrow_mut().insert(key, Rc::clone(&compiled));
+            Ok(Kernel { gpu: self.clone(), compiled })
+        })
+    }
+
+    /// Makes an array of zeros.
+    pub fn zeros<T: Texel>(&self, name: &str, shape: Shape) -> Result<Array<T>> {
+        AnyArray::zeros(self, name, shape, T::FORMAT).map(Array::new)
+    }
+
+    /// Makes an array of zeros whose type is known only at run time. It has one, two or four channels.
+    pub fn zeros_any(&self, name: &str, shape: Shape, format: Format) -> Result<AnyArray> {
+        match format {
+            Format::Colour | Format::Words(Scalar::Float | Scalar::Int | Scalar::Uint, 1 | 2 | 4) => {
+                AnyArray::zeros(self, name, shape, format)
+            }
+            _ => refuse!("array '{name}': an element is one, two or four floats or integers, not {format:?}"),
+        }
+    }
+
+    /// Makes an array of `elements`.
+    pub fn upload<T: Texel>(&self, name: &str, shape: Shape, elements: &[T]) -> Result<Array<T>> {
+        let mut array = self.zeros(name, shape)?;
+        array.upload(elements)?;
+        array.raw.texture.check(&array.raw)?;
+        Ok(array)
+    }
+
+    /// Makes a uniform block of `elements`.
+    pub fn block<T: Texel>(&self, name: &str, elements: &[T]) -> Result<Block<T>> {
+        Block::new(self, name, elements)
+    }
+
+    /// Waits until every queued pass has run. A pass returns before that, so a timing needs this call.
+    pub fn finish(&self) -> Result<()> {
+        self.0.queue.note_idle();
+        self.0.context.finish()
+    }
+
+    /// The draw calls made so far.
+    pub fn passes(&self) -> u64 {
+        self.0.passes.get()
+    }
+
+    /// The bytes now held in arrays and blocks.
+    pub fn memory(&self) -> usize {
+        self.0.context.memory().0
+    }
+
+    /// The most bytes ever held in arrays and blocks at once.
+    pub fn peak_memory(&self) -> usize {
+        self.0.context.memory().1
+    }
+
+    /// Runs `work` and waits for its passes. The time is by the wall clock, since timer queries mislead on
+    /// llvmpipe, and it leaves out the compiling of shaders.
+    pub fn time<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<(T, Duration)> {
+        self.finish()?;
+        let (start, compiled_before) = (Instant::now(), self.0.compile_time.get());
+        let result = work()?;
+        self.finish()?;
+        Ok((result, start.elapsed().saturating_sub(self.0.compile_time.get() - compiled_before)))
+    }
+
+    pub(super) fn compiling<T>(&self, work: impl FnOnce() -> T) -> T {
+        let start = Instant::now();
+        let result = work();
+        self.0.compile_time.set(self.0.compile_time.get() + start.elapsed());
+        result
+    }
+
+    pub(crate) fn context(&self) -> &Rc<Context> {
+        &self.0.context
+    }
+}
+
+impl fmt::Debug for Gpu {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Gpu({})", self.device().renderer)
+    }
+}

@@ -1,0 +1,35 @@
+//! How to open a GPU.
+
+use std::path::PathBuf;
+
+use crate::error::Result;
+use crate::glsl::{Library, UsedFiles};
+
+/// How to open a [`Gpu`](super::Gpu). Start from `default()` and set the fields that matter.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct GpuOptions {
+    /// A device's index, or part of its renderer's name. By default it is the value of `QUADPASS_DEVICE` in the
+    /// environment; without that, hardware comes before software.
+    pub device: Option<String>,
+    /// A folder laid out like `glsl/`, whose files replace the embedded shaders of every
+    /// [`ShaderSet`](crate::ShaderSet).
+    pub shaders: Option<PathBuf>,
+    /// Keep to [`Limits::MINIMUM`](crate::Limits::MINIMUM), to find what would fail on the least driver.
+    pub minimum_limits: bool,
+    /// The most arithmetic operations in one draw; see [`Pass::cost`](super::Pass::cost).
+    pub draw_budget: Option<u64>,
+    pub(super) used_shaders: UsedFiles,
+}
+
+impl GpuOptions {
+    /// The shader files under [`shaders`](Self::shaders) that have gone into no kernel, on any GPU that was opened
+    /// with these options or a clone of them.
+    pub fn unused_shader_files(&self) -> Result<Vec<PathBuf>> {
+        self.library()?.unused_replacements()
+    }
+
+    pub(super) fn library(&self) -> Result<Library> {
+        Library::new(self.shaders.as_deref(), self.used_shaders.clone())
+    }
+}

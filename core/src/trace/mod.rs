@@ -1,0 +1,218 @@
+//! Watching the passes of a [`Gpu`]: any [`Observer`], and the [`Trace`] that makes a web page of them.
+//!
+//! ```
+//! use quadpass_core::trace::Trace;
+//! use quadpass_core::{Gpu, Shape};
+//!
+//! let (gpu, trace) = (Gpu::headless()?, Trace::default());
+//! trace.attach(&gpu);
+//! let ramp = gpu.kernel("#version 330 core\nout float x; void main() { x = gl_FragCoord.x; }")?;
+//! ramp.pass().write(&mut gpu.zeros::<f32>("x", Shape::plane(8, 8))?)?;
+//! let mut page = Vec::new();
+//! trace.write(&mut page, "A ramp")?;
+//! assert_eq!(trace.passes(), (1, 1));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod excerpt;
+mod page;
+mod selection;
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::{fmt, io};
+
+use serde_json::{Value as Json, json};
+
+use crate::error::Result;
+use crate::gl::{Scalar, Value};
+use crate::model::{AnyArray, Blend, Geometry, Gpu, Pass, Region};
+pub use crate::model::{Observer, PassRecord};
+use excerpt::Excerpts;
+use selection::Selection;
+
+/// The most GL calls and the most numbers of one uniform that a step lists.
+const MAX_CALLS: usize = 400;
+const MAX_NUMBERS: usize = 64;
+/// Readbacks are selected as if they were the passes of a shader with this name.
+const READBACK: &str = "glReadPixels";
+
+/// The passes of a run, as one web page that needs nothing else.
+///
+/// For each pass it notes what was bound, the GL calls that were made, and the texels that went in and came out. Of
+/// a long run it keeps a selection. It only reads, so the run's results stay the same to the bit.
+#[derive(Default)]
+pub struct Trace(Rc<RefCell<Recording>>);
+
+impl Trace {
+    /// Becomes the observer of `gpu`, in place of any other.
+    pub fn attach(&self, gpu: &Gpu) {
+        gpu.observe(Some(self.0.clone()));
+    }
+
+    /// How many passes were kept, and how many were drawn.
+    pub fn passes(&self) -> (usize, u64) {
+        let recording = self.0.borrow();
+        (recording.passes_kept, recording.passes)
+    }
+
+    /// Writes the page's HTML, under a `heading`.
+    pub fn write(&self, mut out: impl io::Write, heading: &str) -> io::Result<()> {
+        let recording = self.0.borrow();
+        let data = json!({
+            "command": heading,
+            "renderer": recording.renderer,
+            "passes": recording.passes,
+            "selection": recording.selection.statement(),
+            "files": recording.files,
+            "texels": recording.excerpts.encoded(),
+            "steps": recording.steps,
+        });
+        page::write(&mut out, &data)
+    }
+}
+
+impl fmt::Debug for Trace {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Trace({} passes)", self.passes().1)
+    }
+}
+
+#[derive(Default)]
+struct Recording {
+    renderer: String,
+    selection: Selection,
+    excerpts: Excerpts,
+    /// The name and the text of each shader file.
+    files: Vec<(String, String)>,
+    steps: Vec<Json>,
+    /// All that the run has made, kept or not.
+    passes: u64,
+    passes_kept: usize,
+}
+
+impl Observer for Recording {
+    fn wants(&mut self, pass: &Pass<'_>) -> bool {
+        self.passes += 1;
+        self.selection.keeps(pass.kernel.compiled.name(), self.excerpts.bytes())
+    }
+
+    fn drawn(&mut self, PassRecord { pass, targets, calls }: PassRecord<'_, '_>) -> Result<()> {
+        let compiled = &pass.kernel.compiled;
+        let mut inputs = Vec::new();
+        for (unit, (input, array)) in compiled.inputs.iter().zip(pass.inputs.iter().flatten()).enumerate() {
+            let several = compiled.inputs.iter().filter(|other| other.name == input.name).count() > 1;
+            let name =
+                if several { format!("{}[{}]", input.name, input.element) } else { input.name.clone() };
+            inputs.push(self.binding(&format!("GL_TEXTURE{unit}"), &name, array)?);
+        }
+        let mut outputs = Vec::new();
+        for (output, array) in compiled.outputs.iter().zip(targets) {
+            outputs.push(self.binding(
+                &format!("GL_COLOR_ATTACHMENT{}", output.location),
+                &output.name,
+                array,
+            )?);
+        }
+        let [fragment, vertex] = [&compiled.fragment, &compiled.vertex].map(|stage| {
+            stage.files.iter().map(|file| self.file_number(&file.name, &file.text)).collect::<Vec<_>>()
+        });
+        self.passes_kept += 1;
+        self.steps.push(json!({
+            "pass": self.passes,
+            "shader": compiled.name(),
+            "draws": describe_geometry(pass),
+            "defines": compiled.fragment.defines,
+            "fragment": fragment,
+            "vertex": vertex,
+            "uniforms": uniforms(pass),
+            "inputs": inputs,
+            "outputs": outputs,
+            "calls": abridged(calls, MAX_CALLS),
+        }));
+        Ok(())
+    }
+
+    fn read_back(&mut self, array: &AnyArray, calls: Vec<String>) {
+        if !self.selection.keeps(READBACK, self.excerpts.bytes()) {
+            return;
+        }
+        // A driver that fails here fails the run's own next readback too, which reports it.
+        if let Ok(source) = self.binding("GL_COLOR_ATTACHMENT0", READBACK, array) {
+            self.steps
+                .push(json!({"after": self.passes, "inputs": [source], "calls": abridged(calls, MAX_CALLS)}));
+        }
+    }
+}
+
+impl Recording {
+    /// An array, the place in OpenGL that it was bound to, and the shader's name for that place.
+    fn binding(&mut self, place: &str, variable: &str, array: &AnyArray) -> Result<Json> {
+        self.renderer.clone_from(&array.gpu.device().renderer);
+        let texture = &array.texture;
+        let (area, texels) = self.excerpts.take(array)?;
+        Ok(json!({
+            "place": place,
+            "variable": variable,
+            "array": array.name,
+            "shape": array.shape.to_string(),
+            "elements": array.shape.len(),
+            "folded": array.shape.rank() != 2,
+            "texture": texture.number(),
+            "format": texture.format.to_string(),
+            "channels": texture.format.channels(),
+            "size": [texture.width, texture.height],
+            "area": area.to_gl(),
+            "texels": texels,
+        }))
+    }
+
+    fn file_number(&mut self, name: &str, text: &str) -> usize {
+        self.files.iter().position(|file| file.0 == name && file.1 == text).unwrap_or_else(|| {
+            self.files.push((name.to_owned(), text.to_owned()));
+            self.files.len() - 1
+        })
+    }
+}
+
+fn describe_geometry(pass: &Pass<'_>) -> String {
+    let geometry = match pass.geometry {
+        Geometry::Quad if pass.region == Region::all() => "a quad over the whole array".to_owned(),
+        Geometry::Quad => "a quad over a region of the array".to_owned(),
+        Geometry::Points(count) => format!("{count} points"),
+        Geometry::Triangles(count) => format!("{count} triangles"),
+    };
+    match pass.blend {
+        Blend::Replace => geometry,
+        blend => format!("{geometry}, blended by {blend:?}"),
+    }
+}
+
+/// The type, name and value of each uniform and block.
+fn uniforms(pass: &Pass<'_>) -> Vec<[String; 3]> {
+    let compiled = &pass.kernel.compiled;
+    let given = compiled.parameters.iter().zip(pass.values.iter().flatten());
+    let plain = given.map(|(each, value)| [each.kind.to_string(), each.uniform.name.clone(), spell(value)]);
+    let blocks = compiled.blocks.iter();
+    plain
+        .chain(blocks.map(|(name, bytes)| ["block".to_owned(), name.clone(), format!("{bytes} bytes")]))
+        .collect()
+}
+
+fn spell(value: &Value<'_>) -> String {
+    let numbers = value.words().iter().map(|&word| match value.kind.scalar {
+        Scalar::Float => format!("{:?}", f32::from_bits(word)),
+        Scalar::Int => word.cast_signed().to_string(),
+        Scalar::Uint => format!("{word}u"),
+        Scalar::Bool => (word != 0).to_string(),
+    });
+    abridged(numbers.collect(), MAX_NUMBERS).join(", ")
+}
+
+fn abridged(mut items: Vec<String>, most: usize) -> Vec<String> {
+    if items.len() > most {
+        let left_out = items.drain(most..).count();
+        items.push(format!("… and {left_out} more"));
+    }
+    items
+}
