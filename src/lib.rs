@@ -42,7 +42,7 @@ mod formats;
 
 pub mod stream;
 
-mod solve;
+pub mod solve;
 
 pub mod render;
 

@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 ///
 /// Each operation is all that lies between two scalar products, so an implementation may fuse its passes
 /// as it likes.
-pub(crate) trait Krylov {
+pub trait Krylov {
     /// Sets x = 0 and r = b. Returns r·r.
     fn start(&mut self) -> Result<f64>;
 
@@ -29,7 +29,7 @@ pub(crate) trait Krylov {
 ///
 /// The residual that this reports is the iterated one, which goes on falling after rounding has stopped the
 /// true one. Only [`correct_defect`](super::correct_defect) can vouch for a solution.
-pub(crate) fn conjugate_gradients(
+pub fn conjugate_gradients(
     vectors: &mut (impl Krylov + ?Sized),
     goal: Goal,
     progress: Progress,

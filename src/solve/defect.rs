@@ -15,7 +15,7 @@ const PATIENCE: usize = 3;
 const MARGIN: f64 = 0.5;
 
 /// A system Ax = b whose solution x is kept in f64, with a solver of lower precision.
-pub(crate) trait Correctable {
+pub trait Correctable {
     /// Sets d = b − Ax in f64. Returns ‖d‖.
     fn defect(&mut self) -> Result<f64>;
 
@@ -38,7 +38,7 @@ pub(crate) trait Correctable {
 /// Improves the system's x until ‖b − Ax‖ ≤ tolerance · `rhs_norm`, and reports that true residual.
 ///
 /// Iterations are those of the inner solver, summed. If b is zero, x must start as zero.
-pub(crate) fn correct_defect(
+pub fn correct_defect(
     system: &mut (impl Correctable + ?Sized),
     rhs_norm: f64,
     goal: Goal,

@@ -3,6 +3,34 @@
 //! A solver here holds only scalars. The vectors belong to an implementation of [`Krylov`] or
 //! [`Correctable`], which keeps them in textures or in host memory. So the GL paths and the CPU path
 //! share one recurrence, and one treatment of everything that can go wrong with it.
+//!
+//! ```
+//! use quadpass::solve::{Goal, Krylov, Stop, conjugate_gradients};
+//!
+//! /// 4x = 2, with vectors of one number.
+//! #[derive(Default)]
+//! struct Quarter { x: f64, r: f64, p: f64 }
+//!
+//! impl Krylov for Quarter {
+//!     fn start(&mut self) -> quadpass::Result<f64> {
+//!         (self.x, self.r) = (0.0, 2.0);
+//!         Ok(self.r * self.r)
+//!     }
+//!     fn search(&mut self, beta: f64) -> quadpass::Result<f64> {
+//!         self.p = self.r + beta * self.p;
+//!         Ok(self.p * 4.0 * self.p)
+//!     }
+//!     fn advance(&mut self, alpha: f64) -> quadpass::Result<f64> {
+//!         (self.x, self.r) = (self.x + alpha * self.p, self.r - alpha * 4.0 * self.p);
+//!         Ok(self.r * self.r)
+//!     }
+//! }
+//!
+//! let (mut system, goal) = (Quarter::default(), Goal { tolerance: 1e-12, max_iterations: 10 });
+//! let outcome = conjugate_gradients(&mut system, goal, &mut |_, _| Ok(()))?;
+//! assert_eq!((outcome.stop, system.x), (Stop::Converged, 0.5));
+//! # Ok::<(), quadpass::Error>(())
+//! ```
 
 mod cg;
 mod defect;
@@ -12,35 +40,42 @@ mod tests;
 
 use rayon::prelude::*;
 
-pub(crate) use cg::{Krylov, conjugate_gradients};
-pub(crate) use defect::{Correctable, correct_defect};
+pub use cg::{Krylov, conjugate_gradients};
+pub use defect::{Correctable, correct_defect};
 
 use crate::error::Result;
 
 /// When a solver may stop, and when it must.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Goal {
+pub struct Goal {
     /// The wanted ‖b − Ax‖ / ‖b‖.
-    pub(crate) tolerance: f64,
-    pub(crate) max_iterations: usize,
+    pub tolerance: f64,
+    /// After these it stops, whatever the residual.
+    pub max_iterations: usize,
 }
 
 /// Called after each iteration with the count so far and the relative residual. An error ends the solve.
-pub(crate) type Progress<'a> = &'a mut dyn FnMut(usize, f64) -> Result<()>;
+pub type Progress<'a> = &'a mut dyn FnMut(usize, f64) -> Result<()>;
 
 /// How far a solver came. Missing the goal is no error here, so that the caller can still report the figures.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Outcome {
-    pub(crate) iterations: usize,
+#[non_exhaustive]
+pub struct Outcome {
+    /// Those that were made.
+    pub iterations: usize,
     /// Relative: the iterated residual from [`conjugate_gradients`], the true one from [`correct_defect`].
-    pub(crate) residual: f64,
-    pub(crate) stop: Stop,
+    pub residual: f64,
+    /// Why it came no further.
+    pub stop: Stop,
 }
 
 /// Why a solver stopped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Stop {
+#[non_exhaustive]
+pub enum Stop {
+    /// It reached the tolerance.
     Converged,
+    /// It used up its iterations.
     IterationLimit,
     /// Rounding keeps the true residual from falling further.
     Stagnated,
@@ -50,7 +85,7 @@ pub(crate) enum Stop {
 
 impl Stop {
     /// Completes the sentence "the solver stopped because …".
-    pub(crate) fn reason(self) -> &'static str {
+    pub fn reason(self) -> &'static str {
         match self {
             Self::Converged => "it reached the tolerance",
             Self::IterationLimit => "it used up its iterations",
