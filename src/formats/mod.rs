@@ -10,23 +10,14 @@ pub(crate) mod number_table;
 pub(crate) mod plot;
 pub mod snapshot;
 pub(crate) mod table;
-pub(crate) mod text;
 
 use std::path::Path;
 
 pub(crate) use input::{Input, MAX_STREAM_BYTES, load, shown};
 pub(crate) use lines::Lines;
+pub(crate) use quadpass_core::text;
 
 use crate::error::{Result, refuse};
-
-/// Reads a whole file, as [`load`] would.
-pub(crate) fn read(path: &Path, limit: u64, read: fn(Input) -> Result<Vec<u8>>) -> Result<Vec<u8>> {
-    load(path, limit, read)
-}
-
-pub(crate) fn unscreened(input: Input) -> Result<Vec<u8>> {
-    Ok(input.bytes()?.into_owned())
-}
 
 /// Picks the format whose extension ends `path`, in any case. Extensions come without their first dot
 /// (`"npy"`, `"rle.gz"`), and the longest match wins.
