@@ -1,9 +1,11 @@
 //! The grid's checks for `verify`.
 
-use super::medium::Matrix;
-use super::{
-    Accuracy, Denoise, DenoiseSettings, Field, Heat, HeatSettings, Medium, Poisson, Scheme, Stencil,
-};
+use super::denoise::{Denoise, DenoiseSettings};
+use super::field::Field;
+use super::heat::{Heat, HeatSettings, Scheme};
+use super::medium::{Matrix, Medium, Stencil};
+use super::poisson::Poisson;
+use super::solver::Accuracy;
 use super::{classic, compare, paths};
 use crate::error::Result;
 use crate::render::picture::Picture;

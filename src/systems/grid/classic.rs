@@ -1,9 +1,8 @@
 //! The classic path: a node a texel, a band matrix in textures, and one pass for each vector operation.
 
-use super::denoise::Diffusion;
+use super::explicit::{Diffusion, Stepper};
 use super::field::{Field, tabulate};
 use super::medium::{Matrix, Stencil};
-use super::paths::Stepper;
 use super::picture::State;
 use super::solver::Corrector;
 use crate::error::Result;

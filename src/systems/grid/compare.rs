@@ -1,6 +1,11 @@
 //! Judging a result by the CPU path, for `--check`, `verify` and `bench` alike.
 
-use super::{Accuracy, Denoise, Field, Heat, HeatSettings, Medium, Poisson, Solution};
+use super::denoise::Denoise;
+use super::field::Field;
+use super::heat::{Heat, HeatSettings};
+use super::medium::Medium;
+use super::poisson::{Poisson, Solution};
+use super::solver::Accuracy;
 use crate::error::Result;
 use crate::stream::Backend;
 use crate::verify::Comparison;

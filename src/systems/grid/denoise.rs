@@ -4,8 +4,8 @@
 //! which keeps each colour's mean.
 
 use super::cpu;
+use super::explicit::{Diffusion, explicit_step};
 use super::field::Field;
-use super::heat::explicit_step;
 use super::medium::{Medium, Stencil};
 use super::paths::{self, Explicit};
 use crate::error::{Result, refuse};
@@ -28,21 +28,6 @@ pub struct DenoiseSettings {
     pub lambda: Option<f64>,
     /// The time step, in pixels squared. `None` means 0.8 of the largest stable one.
     pub dt: Option<f64>,
-}
-
-/// The settings with nothing left open.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Diffusion {
-    pub(super) stencil: Stencil,
-    pub(super) lambda: f64,
-    pub(super) dt: f64,
-}
-
-impl Diffusion {
-    /// 1/λ² for the kernels. Past this cap k is already 0 wherever f32 can see a gradient.
-    pub(super) fn inverse_lambda2(self) -> f32 {
-        self.lambda.powi(-2).min(1e30) as f32
-    }
 }
 
 /// An image under u' = div(k grad u) with k = 1 / (1 + |grad u|² / λ²), stepped explicitly.

@@ -1,19 +1,17 @@
 //! The heat equation u' = div(k grad u), with the outer nodes held as given.
 
+use super::explicit::{SHARE_OF_STABLE_STEP, checked_step, explicit_step};
 use super::field::{Field, range_of};
 use super::medium::Medium;
 use super::paths::{self, Explicit};
 use super::picture::View;
 use super::solver::{Accuracy, Convergence, Solver};
-use crate::error::{Result, refuse};
+use crate::error::Result;
 use crate::render::picture::Picture;
 use crate::stream::Backend;
 
-/// At the limit itself the finest ripples would flip for ever instead of fading.
-pub(super) const SHARE_OF_STABLE_STEP: f64 = 0.8;
 /// The default implicit step, in default explicit steps.
 const IMPLICIT_STRIDE: f64 = 50.0;
-pub(crate) const STEP_RANGE: std::ops::RangeInclusive<f64> = 1e-100..=1e100;
 
 /// How a time step is taken.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -195,21 +193,4 @@ impl Implicit {
         self.error_bound += error_bound;
         Ok(())
     }
-}
-
-/// The step to take when `stable` is the largest safe one.
-pub(super) fn explicit_step(asked: Option<f64>, stable: f64, remedy: &str) -> Result<f64> {
-    let dt = checked_step(asked.unwrap_or(SHARE_OF_STABLE_STEP * stable))?;
-    // The limit worked out another way may differ in its last bits.
-    if dt > stable * (1.0 + 1e-12) {
-        refuse!("an explicit step of {dt:e} is unstable; the largest stable step is {stable:e}: {remedy}");
-    }
-    Ok(dt)
-}
-
-fn checked_step(dt: f64) -> Result<f64> {
-    if !STEP_RANGE.contains(&dt) {
-        refuse!("the time step is {dt:e}; give one from {:e} to {:e}", STEP_RANGE.start(), STEP_RANGE.end());
-    }
-    Ok(dt)
 }

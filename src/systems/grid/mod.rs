@@ -28,6 +28,7 @@ pub(crate) mod compare;
 mod cpu;
 mod denoise;
 pub(crate) mod examples;
+mod explicit;
 mod field;
 mod heat;
 mod medium;
@@ -43,9 +44,9 @@ mod workloads;
 
 pub(crate) use denoise::LAMBDA_RANGE;
 pub use denoise::{Denoise, DenoiseSettings};
+pub(crate) use explicit::STEP_RANGE;
 pub use field::Field;
 pub(crate) use field::MAX_SIDE;
-pub(crate) use heat::STEP_RANGE;
 pub use heat::{Heat, HeatSettings, Scheme};
 pub use medium::{Medium, Stencil};
 pub(crate) use paths::check_fits;

@@ -1,9 +1,9 @@
 //! Hands each problem to the path that a backend names, in units that suit that path's precision.
 
-use super::denoise::Diffusion;
+use super::explicit::{Diffusion, Stepper};
 use super::field::Field;
 use super::medium::Matrix;
-use super::picture::{State, View};
+use super::picture::View;
 use super::solver::Corrector;
 use super::{classic, cpu, tuned};
 use crate::error::{Result, refuse};
@@ -14,17 +14,6 @@ use crate::stream::{Backend, Shape, Variant};
 /// The conversion and the last sum take 3 more.
 fn roundings_per_step(in_k: f64) -> f64 {
     8.0 / 3.0 * (in_k + 8.0 + 7.0) + 3.0
-}
-
-/// An explicit scheme on one of the three paths.
-pub(super) trait Stepper {
-    fn step(&mut self) -> Result<()>;
-
-    /// The state, a field for each channel.
-    fn read(&self) -> Result<Vec<Field>>;
-
-    /// The state where it is, for a picture.
-    fn state(&self) -> State<'_>;
 }
 
 /// A stepper, and the way back from its units.

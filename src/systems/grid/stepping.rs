@@ -1,6 +1,7 @@
 //! Heat and denoising as systems that step in time, which they count in steps.
 
-use super::{Denoise, Heat};
+use super::denoise::Denoise;
+use super::heat::Heat;
 use crate::error::Result;
 use crate::render::picture::Picture;
 use crate::systems::Stepping;

@@ -1,6 +1,10 @@
 //! The grid's workloads for `bench`.
 
-use super::{Accuracy, Denoise, DenoiseSettings, Heat, HeatSettings, Medium, Poisson, Solution, Stencil};
+use super::denoise::{Denoise, DenoiseSettings};
+use super::heat::{Heat, HeatSettings};
+use super::medium::{Medium, Stencil};
+use super::poisson::{Poisson, Solution};
+use super::solver::Accuracy;
 use super::{compare, examples};
 use crate::bench::{Path, Scale, Trial, Work, Workload};
 use crate::error::Result;

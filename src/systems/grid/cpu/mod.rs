@@ -4,10 +4,9 @@ mod multigrid;
 
 pub(super) use multigrid::Multigrid;
 
-use super::denoise::Diffusion;
+use super::explicit::{Diffusion, Stepper};
 use super::field::Field;
 use super::medium::{Matrix, outflow};
-use super::paths::Stepper;
 use super::picture::State;
 use super::solver::{Corrector, MULTIGRID_ITERATION_LIMIT};
 use crate::error::Result;

@@ -1,12 +1,10 @@
 //! The explicit schemes, four nodes a fragment.
 
-use super::super::denoise::Diffusion;
+use super::super::explicit::{Diffusion, Stepper};
 use super::super::field::Field;
 use super::super::medium::Matrix;
-use super::super::paths::Stepper;
 use super::super::picture::State;
-use super::conductivity;
-use super::packing::{Packed, Packing};
+use super::packing::{Packed, Packing, conductivity};
 use crate::error::Result;
 use crate::stream::{Gpu, Kernel, Pass, PingPong, Source};
 

@@ -139,7 +139,3 @@ impl Corrector for Vectors {
         MULTIGRID_ITERATION_LIMIT
     }
 }
-
-fn conductivity(gpu: &Gpu, matrix: &Matrix, packing: Packing) -> Result<Packed> {
-    packing.upload(gpu, "k", |x, y| matrix.conductivity(x, y))
-}

@@ -8,7 +8,7 @@
 
 use super::super::medium::Matrix;
 use super::super::solver::SMOOTHING_WEIGHTS;
-use super::packing::{Packed, Packing};
+use super::packing::{Packed, Packing, conductivity};
 use crate::error::Result;
 use crate::stream::{Array, Gpu, Kernel, Pass, PingPong, Source};
 
@@ -72,7 +72,7 @@ impl Multigrid {
         mass.fill([matrix.mass as f32; 4])?;
         let kernels = LevelKernels::new(gpu, matrix.stencil().points(), false)?;
         let mut multigrid = Self {
-            finest: Level::new(0, packing, super::conductivity(gpu, matrix, packing)?, mass, kernels)?,
+            finest: Level::new(0, packing, conductivity(gpu, matrix, packing)?, mass, kernels)?,
             coarser: Vec::new(),
             restrict: gpu.kernel(Source::library("grid/tuned/restrict.frag"))?,
             interpolate: gpu.kernel(Source::library("grid/tuned/interpolate.frag"))?,

@@ -1,6 +1,7 @@
 //! The host's side of the layout in `packed.glsl`: 2 x 2 nodes to a texel.
 
 use super::super::field::{Field, fill};
+use super::super::medium::Matrix;
 use super::super::picture::State;
 use crate::error::Result;
 use crate::stream::{Array, Gpu, Shape};
@@ -83,4 +84,9 @@ impl Packing {
 fn texels_for(nodes: usize) -> usize {
     let needed = (nodes / 2 + 1).max(2);
     needed + usize::from(needed.is_power_of_two() && needed < 1024)
+}
+
+/// Uploads the k of `matrix` in the given layout.
+pub(super) fn conductivity(gpu: &Gpu, matrix: &Matrix, packing: Packing) -> Result<Packed> {
+    packing.upload(gpu, "k", |x, y| matrix.conductivity(x, y))
 }
