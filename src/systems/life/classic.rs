@@ -1,123 +1,42 @@
-//! The classic path, as in the thesis: a cell is a float texel, a generation is one quad with nine
-//! fetches a fragment, and two textures take turns as input and output.
+//! Life as in chapter 3 of Geldof's thesis: all of the host's code. The kernel is `glsl/life/step.frag`.
 //!
-//! The thesis surrounds its grid with a ring of dead texels that the quad leaves out. Here the shader
-//! looks for the edge itself, so that the same few lines serve the torus too.
+//! A cell is a float texel, 1 if it is alive and 0 if it is dead. A generation is one quad over the grid. A
+//! pass cannot write the texture that it reads, so two textures take turns as input and output.
+//!
+//! The thesis surrounds its grid with a ring of dead texels that the quad leaves out. Here the shader looks
+//! for the edge itself, so that the same few lines serve the torus too.
 
-use glam::I64Vec2;
-
-use super::bitmap::Bitmap;
-use super::board::{Board, Census, uniform};
-use super::census::Tally;
-use super::grid::Topology;
-use super::lazy::LazyKernel;
-use super::pattern::Pattern;
-use super::picture;
-use super::rect::Rect;
-use super::rule::Rule;
 use crate::error::Result;
-use crate::render::picture::CellView;
 use crate::stream::{Array, Gpu, Kernel, PingPong, Region, Shape, Source};
 
-/// The most cells: 16384², which takes 2 GiB of textures.
-pub(super) const MAX_CELLS: u64 = 1 << 28;
-/// `census.frag` counts squares with this side.
-const CENSUS_BLOCK: usize = 8;
-
-pub(super) struct ClassicBoard {
-    gpu: Gpu,
+pub(super) struct ClassicLife {
     step: Kernel,
-    census: LazyKernel,
-    copy: LazyKernel,
-    picture: LazyKernel,
-    rule: Rule,
-    torus: bool,
-    window: Rect,
-    cells: PingPong<Array<f32>>,
-    tally: Tally,
+    pub(super) cells: PingPong<Array<f32>>,
 }
 
-impl ClassicBoard {
-    pub(super) fn new(gpu: &Gpu, pattern: &Pattern, window: Rect) -> Result<Self> {
-        let mut texels = Vec::with_capacity(window.area() as usize);
-        for row in window.rows().map(|y| pattern.cells.row(y)) {
-            texels.extend(window.columns().map(|x| f32::from(row.is_alive(x))));
-        }
-        Ok(Self {
-            gpu: gpu.clone(),
-            step: gpu.kernel(Source::library("life/step.frag"))?,
-            census: LazyKernel::new(gpu, Source::library("life/census.frag")),
-            copy: LazyKernel::new(gpu, Source::library("life/move.frag")),
-            picture: LazyKernel::new(gpu, Source::library("life/picture.frag")),
-            rule: pattern.rule,
-            torus: pattern.grid.topology() == Topology::Torus,
-            window,
-            cells: PingPong::with_twin(gpu.upload("cells", shape(window), &texels)?)?,
-            tally: tally(gpu, window)?,
+impl ClassicLife {
+    /// Compiles the kernel, and uploads `cells`, which are given row by row.
+    pub(super) fn new(gpu: &Gpu, shape: Shape, cells: &[f32]) -> Result<Self> {
+        let step = gpu.kernel(Source::library("life/step.frag"))?;
+        Ok(Self { step, cells: PingPong::with_twin(gpu.upload("cells", shape, cells)?)? })
+    }
+
+    /// Runs one generation, wholly on the GPU. Bit n of `birth` is set if a dead cell with n live neighbours is
+    /// born, and bit n of `survival` if a live one lives on. On a `torus`, opposite edges meet.
+    pub(super) fn step(&mut self, birth: i32, survival: i32, torus: bool) -> Result<()> {
+        self.cells.advance(|old, new| {
+            self.step
+                .pass()
+                .read("cells", old)
+                .set("torus", torus)
+                .set("birth", birth)
+                .set("survival", survival)
+                .write(new)
         })
     }
 
-    pub(super) fn largest(gpu: &Gpu) -> I64Vec2 {
-        I64Vec2::splat(gpu.limits().texture_size as i64)
+    /// Waits for the passes so far, and reads a `region` of the grid back into `cells`.
+    pub(super) fn download(&self, region: Region, cells: &mut [f32]) -> Result<()> {
+        self.cells.current().download_region(region, cells)
     }
-}
-
-impl Board for ClassicBoard {
-    fn window(&self) -> Rect {
-        self.window
-    }
-
-    fn advance(&mut self, generations: u64) -> Result<()> {
-        for _ in 0..generations {
-            self.cells.advance(|old, new| {
-                self.step
-                    .pass()
-                    .read("cells", old)
-                    .set("torus", self.torus)
-                    .set("birth", i32::from(self.rule.birth))
-                    .set("survival", i32::from(self.rule.survival))
-                    .write(new)
-            })?;
-        }
-        Ok(())
-    }
-
-    fn census(&mut self) -> Result<Census> {
-        self.tally.census(self.census.pass()?.read("cells", self.cells.current()), self.window)
-    }
-
-    fn move_to(&mut self, window: Rect) -> Result<()> {
-        let mut moved = self.gpu.zeros("cells", shape(window))?;
-        self.copy
-            .pass()?
-            .read("cells", self.cells.current())
-            .set("corner", uniform(window.start - self.window.start))
-            .write(&mut moved)?;
-        (self.cells, self.tally, self.window) =
-            (PingPong::with_twin(moved)?, tally(&self.gpu, window)?, window);
-        Ok(())
-    }
-
-    fn draw(&self, view: CellView, shares: &mut Array<f32>) -> Result<()> {
-        picture::draw(self.picture.pass()?.read("cells", self.cells.current()), self.window, view, shares)
-    }
-
-    fn download(&self, part: Rect) -> Result<Bitmap> {
-        let mut texels = vec![0.0; part.area() as usize];
-        let corner = (part.start - self.window.start).as_usizevec2();
-        let region = Region::rectangle(corner.x, corner.y, part.width(), part.height());
-        self.cells.current().download_region(region, &mut texels)?;
-        Bitmap::from_fn(part, |x, y| {
-            texels[(y - part.start.y) as usize * part.width() + (x - part.start.x) as usize] == 1.0
-        })
-    }
-}
-
-fn shape(window: Rect) -> Shape {
-    Shape::plane(window.width(), window.height())
-}
-
-fn tally(gpu: &Gpu, window: Rect) -> Result<Tally> {
-    let blocks = Shape::plane(window.width().div_ceil(CENSUS_BLOCK), window.height().div_ceil(CENSUS_BLOCK));
-    Tally::new(gpu, blocks, CENSUS_BLOCK * CENSUS_BLOCK)
 }

@@ -27,6 +27,7 @@ mod board;
 mod census;
 mod checks;
 mod classic;
+mod classic_board;
 mod compare;
 mod cpu;
 mod experiments;

@@ -4,7 +4,7 @@ use glam::{BVec2, I64Vec2};
 
 use super::bitmap::{MAX_CELLS, MAX_SIDE};
 use super::board::{Board, Census};
-use super::classic::{self, ClassicBoard};
+use super::classic_board::{self, ClassicBoard};
 use super::cpu::{self, CpuBoard};
 use super::grid::{Grid, Topology};
 use super::pattern::Pattern;
@@ -203,7 +203,7 @@ pub(super) fn largest_side(backend: &Backend) -> u32 {
 
 fn capacity(backend: &Backend, max_cells: u64) -> Capacity {
     let (size, cells) = match backend {
-        Backend::Gl(gpu, Variant::Classic) => (ClassicBoard::largest(gpu), classic::MAX_CELLS),
+        Backend::Gl(gpu, Variant::Classic) => (ClassicBoard::largest(gpu), classic_board::MAX_CELLS),
         Backend::Gl(gpu, Variant::Tuned) => (TunedBoard::largest(gpu), MAX_CELLS),
         Backend::Cpu => (I64Vec2::MAX, cpu::MAX_CELLS),
     };

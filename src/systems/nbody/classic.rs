@@ -1,31 +1,33 @@
-//! The classic path: section 4.7 of Geldof's thesis, pass for pass.
+//! The force sum as in section 4.7 of Geldof's thesis: all of the host's code. The kernel is
+//! `glsl/nbody/classic.frag`.
 //!
-//! For each block the host sorts the bodies, predicts them all and uploads them all. Then N − 1 passes each add
-//! one more body's pull to every body of the block, and the sums are read back.
+//! A body is a texel, and a fragment sums the force on one body. The loop over the other bodies is on the host:
+//! pass k adds to each body i the pull of body (i + k) mod N, so that after N − 1 passes each has felt all the
+//! others. A pass cannot add to a texture that it reads, so two sets of sums take turns as input and output.
 
-use glam::Vec4;
-
-use super::field::{Field, Force, Star, predicted_texels};
 use crate::error::Result;
 use crate::stream::{Array, Gpu, Kernel, PingPong, Region, Shape, Source};
-use crate::verify::F32_ROUNDING;
 
-pub(super) struct ClassicField {
+/// An RGBA texel: x, y, z, and room for one more number.
+pub(super) type Vector = [f32; 4];
+
+pub(super) struct ClassicSum {
     add_one_source: Kernel,
+    /// The square of the softening length, which keeps the force of a close pair finite.
     softening2: f32,
     mass: Array<f32>,
-    position: Array<[f32; 4]>,
-    velocity: Array<[f32; 4]>,
+    position: Array<Vector>,
+    velocity: Array<Vector>,
     sums: PingPong<Sums>,
 }
 
-/// The two render targets.
+/// Seven numbers for each body need two render targets. The jerk is the acceleration's rate of change.
 struct Sums {
-    acceleration: Array<[f32; 4]>,
-    jerk_and_potential: Array<[f32; 4]>,
+    acceleration: Array<Vector>,
+    jerk_and_potential: Array<Vector>,
 }
 
-impl ClassicField {
+impl ClassicSum {
     pub(super) fn new(gpu: &Gpu, bodies: usize, softening: f64) -> Result<Self> {
         let shape = Shape::line(bodies);
         let sums = |prime: &str| -> Result<Sums> {
@@ -44,36 +46,21 @@ impl ClassicField {
         })
     }
 
-    fn upload(&mut self, sorted: &[&Star], time: f64) -> Result<()> {
-        let (positions, velocities) = predicted_texels(sorted.iter().copied(), time);
-        self.mass.upload(&sorted.iter().map(|star| star.mass as f32).collect::<Vec<_>>())?;
-        self.position.upload(&positions)?;
-        self.velocity.upload(&velocities)
-    }
-}
-
-/// The block, then the other stars by their steps. The block's steps are the shortest, so this is the thesis's
-/// order, in which one index tells the bodies that are due from those that are not.
-fn sorted_by_step<'a>(stars: &'a [Star], block: &[u32]) -> Vec<&'a Star> {
-    let mut waiting: Vec<Option<&Star>> = stars.iter().map(Some).collect();
-    let mut sorted: Vec<&Star> = block.iter().filter_map(|&index| waiting[index as usize].take()).collect();
-    sorted.extend(waiting.into_iter().flatten());
-    sorted[block.len()..].sort_by(|a, b| a.step.total_cmp(&b.step));
-    sorted
-}
-
-impl Field for ClassicField {
-    fn rounding(&self) -> f64 {
-        F32_ROUNDING
+    /// Replaces all the bodies. Their masses are multiplied by G.
+    pub(super) fn upload(&mut self, mass: &[f32], position: &[Vector], velocity: &[Vector]) -> Result<()> {
+        self.mass.upload(mass)?;
+        self.position.upload(position)?;
+        self.velocity.upload(velocity)
     }
 
-    fn forces(&mut self, stars: &[Star], time: f64, block: &[u32]) -> Result<Vec<Force>> {
-        self.upload(&sorted_by_step(stars, block), time)?;
+    /// The acceleration, and the jerk and potential, of each of the first `count` bodies.
+    pub(super) fn sum(&mut self, count: usize) -> Result<(Vec<Vector>, Vec<Vector>)> {
         self.sums.current_mut().acceleration.fill([0.0; 4])?;
         self.sums.current_mut().jerk_and_potential.fill([0.0; 4])?;
 
-        let due = Region::first(block.len());
-        for k in 1..stars.len() {
+        // Only the texels of these bodies are drawn, but every body pulls on them.
+        let (targets, bodies) = (Region::first(count), self.mass.shape().len());
+        for k in 1..bodies {
             self.sums.advance(|old, new| {
                 self.add_one_source
                     .pass()
@@ -82,23 +69,17 @@ impl Field for ClassicField {
                     .read("velocity", &self.velocity)
                     .read("acceleration_so_far", &old.acceleration)
                     .read("jerk_and_potential_so_far", &old.jerk_and_potential)
-                    .set("bodies", stars.len() as i32)
+                    .set("bodies", bodies as i32)
                     .set("k", k as i32)
                     .set("softening2", self.softening2)
-                    .region(due.clone())
+                    .region(targets.clone())
                     .write((&mut new.acceleration, &mut new.jerk_and_potential))
             })?;
         }
 
-        let (mut accelerations, mut jerks) = (vec![[0.0; 4]; block.len()], vec![[0.0; 4]; block.len()]);
-        self.sums.current().acceleration.download_region(due.clone(), &mut accelerations)?;
-        self.sums.current().jerk_and_potential.download_region(due, &mut jerks)?;
-        let vector = |texel: [f32; 4]| Vec4::from(texel).truncate().as_dvec3();
-        let force = |(acceleration, jerk): ([f32; 4], [f32; 4])| Force {
-            acceleration: vector(acceleration),
-            jerk: vector(jerk),
-            potential: jerk[3].into(),
-        };
-        Ok(accelerations.into_iter().zip(jerks).map(force).collect())
+        let (mut accelerations, mut jerks) = (vec![[0.0; 4]; count], vec![[0.0; 4]; count]);
+        self.sums.current().acceleration.download_region(targets.clone(), &mut accelerations)?;
+        self.sums.current().jerk_and_potential.download_region(targets, &mut jerks)?;
+        Ok((accelerations, jerks))
     }
 }

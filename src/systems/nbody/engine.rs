@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::classic::ClassicField;
+use super::classic::ClassicSum;
 use super::cpu::CpuField;
 use super::field::Field;
 use super::fixed::{HostStepper, Stepper};
@@ -25,7 +25,7 @@ pub(super) struct Engine {
 impl Engine {
     pub(super) fn field(&self, bodies: usize) -> Result<Box<dyn Field>> {
         Ok(match &self.backend {
-            Backend::Gl(gpu, Variant::Classic) => Box::new(ClassicField::new(gpu, bodies, self.softening)?),
+            Backend::Gl(gpu, Variant::Classic) => Box::new(ClassicSum::new(gpu, bodies, self.softening)?),
             Backend::Gl(gpu, Variant::Tuned) => {
                 Box::new(TunedField::new(gpu, bodies, self.softening, self.precision)?)
             }

@@ -33,6 +33,7 @@
 mod checkpoint;
 mod checks;
 mod classic;
+mod classic_solver;
 mod compare;
 mod cpu;
 mod diagnostics;
