@@ -9,7 +9,7 @@ use crate::error::Result;
 
 /// Rounds in a row that may fail to halve the defect. One such round is normal for a badly conditioned
 /// matrix: it removes the smooth error, and leaves rounding noise that the next round removes.
-const PATIENCE: usize = 3;
+const MAX_STALLED_ROUNDS: usize = 3;
 
 /// A round aims this far below what is still missing, lest it fall just short and cost another.
 const MARGIN: f64 = 0.5;
@@ -25,7 +25,7 @@ pub trait Correctable {
     fn correct(&mut self, scale: f64, goal: Goal, progress: Progress) -> Result<Outcome>;
 
     /// The smallest relative residual worth asking of the next round.
-    fn reach(&self) -> f64 {
+    fn attainable_residual(&self) -> f64 {
         1e-5
     }
 
@@ -65,11 +65,11 @@ pub fn correct_defect(
         if iterations >= goal.max_iterations {
             return stopped(Stop::IterationLimit);
         }
-        if idle_rounds >= PATIENCE {
+        if idle_rounds >= MAX_STALLED_ROUNDS {
             return stopped(if last_stop == Stop::Breakdown { Stop::Breakdown } else { Stop::Stagnated });
         }
         let round = Goal {
-            tolerance: (MARGIN * tolerance / residual).max(system.reach()),
+            tolerance: (MARGIN * tolerance / residual).max(system.attainable_residual()),
             max_iterations: goal.max_iterations - iterations,
         };
         let mut overall = |done, reduction| progress(iterations + done, residual * reduction);

@@ -28,7 +28,7 @@ pub(crate) fn multishift(
 ) -> Result<(Outcome, Vec<usize>)> {
     let shifts =
         shifts.iter().map(|&sigma| Shift { sigma, zeta: 1.0, ratio: 1.0, iterations: 0, done: false });
-    let mut followers = Followers {
+    let mut systems = ShiftedSystems {
         vectors,
         shifts: shifts.collect(),
         tolerance: goal.tolerance,
@@ -36,8 +36,8 @@ pub(crate) fn multishift(
         last_alpha: 1.0,
         beta: 0.0,
     };
-    let outcome = conjugate_gradients(&mut followers, goal, progress)?;
-    Ok((outcome, followers.shifts.iter().map(|shift| shift.iterations).collect()))
+    let outcome = conjugate_gradients(&mut systems, goal, progress)?;
+    Ok((outcome, systems.shifts.iter().map(|shift| shift.iterations).collect()))
 }
 
 struct Shift {
@@ -51,8 +51,8 @@ struct Shift {
     done: bool,
 }
 
-/// Looks like one system to the ordinary iteration, and moves the shifted ones in step with it.
-struct Followers<'a, V: ?Sized> {
+/// Wraps the unshifted system for plain conjugate gradients, and updates the shifted ones at each iteration.
+struct ShiftedSystems<'a, V: ?Sized> {
     vectors: &'a mut V,
     shifts: Vec<Shift>,
     tolerance: f64,
@@ -61,7 +61,7 @@ struct Followers<'a, V: ?Sized> {
     beta: f64,
 }
 
-impl<V: Shifted + ?Sized> Krylov for Followers<'_, V> {
+impl<V: Shifted + ?Sized> Krylov for ShiftedSystems<'_, V> {
     fn start(&mut self) -> Result<f64> {
         self.initial2 = self.vectors.start()?;
         self.vectors.start_shifts(self.shifts.len())?;

@@ -3,7 +3,7 @@
 use crate::cli::progress::Progress;
 use crate::cli::report::notice;
 use crate::stream::{Backend, Variant};
-use crate::systems::potential::Listener;
+use crate::systems::potential::ProgressCallback;
 
 /// A run that is expected to take longer than this many seconds is announced.
 const PATIENCE: f64 = 300.0;
@@ -28,7 +28,7 @@ impl Forecast {
     }
 }
 
-impl Listener for Forecast {
+impl ProgressCallback for Forecast {
     fn planned(&mut self, pairs: u64) {
         let seconds = pairs as f64 / self.pairs_per_second;
         if seconds > PATIENCE {

@@ -75,8 +75,8 @@ impl Arguments {
         if self.method == Some(MethodName::Fft) && method != Method::Fft {
             notice("the classic kernel has no FFT, so it sums directly");
         }
-        let potential =
-            run.timed(|backend| density.potential_heard_by(backend, method, &mut Forecast::new(backend)))?;
+        let potential = run
+            .timed(|backend| density.potential_with_progress(backend, method, &mut Forecast::new(backend)))?;
         let memory = run.backend.gpu().map(|gpu| gpu.peak_memory());
 
         let [width, height, depth] = potential.shape().extents();
@@ -109,7 +109,7 @@ impl Arguments {
             report.put("gpu_bytes", bytes);
         }
         if self.common.check {
-            let (comparison, cells) = Progress::during("checking", || density.judge(&potential));
+            let (comparison, cells) = Progress::during("checking", || density.compare(&potential));
             report.put("checked_cells", cells).check(&comparison);
         }
         Ok(report)

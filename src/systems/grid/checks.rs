@@ -105,13 +105,13 @@ fn denoise(gpu: &Gpu, variant: Variant, stencil: Stencil, channels: u64) -> Resu
     }))
 }
 
-/// Defect correction would get there with a wrong kernel too, only later; so the iterations are rationed.
+/// Defect correction converges with a wrong kernel too, only more slowly, so the iterations are limited.
 fn poisson(case: &Case) -> Result<Comparison> {
     let (columns, rows) = (case.field.columns, case.field.rows);
     let max_iterations = match case.backend {
         // Three corrections, each within the number of unknowns that bounds conjugate gradients.
         Backend::Gl(_, Variant::Classic) => 3 * (columns - 2) * (rows - 2),
-        // A digit a cycle.
+        // Each multigrid cycle gains about one digit.
         _ => 10,
     };
     let accuracy = Accuracy { tolerance: Some(1e-10), max_iterations: Some(max_iterations) };

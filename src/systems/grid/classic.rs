@@ -162,7 +162,7 @@ impl Corrector for Vectors {
         Ok(())
     }
 
-    fn reach(&self) -> f64 {
+    fn attainable_residual(&self) -> f64 {
         1e-4
     }
 

@@ -12,8 +12,8 @@ use crate::verify::Comparison;
 
 /// Each of the two solutions is as near to the exact one as its tolerance promises.
 pub(crate) fn poisson(solution: &Solution, medium: &Medium, f: &Field) -> Result<Comparison> {
-    let judge = Poisson::new(&Backend::Cpu, medium, f.columns, f.rows, Accuracy::default())?.solve(f)?;
-    Ok(fields(&solution.field, &judge.field, solution.error_bound + judge.error_bound))
+    let reference = Poisson::new(&Backend::Cpu, medium, f.columns, f.rows, Accuracy::default())?.solve(f)?;
+    Ok(fields(&solution.field, &reference.field, solution.error_bound + reference.error_bound))
 }
 
 /// `result` came from `initial` in `steps` steps, and may be off by `error_bound`.
@@ -25,18 +25,18 @@ pub(crate) fn heat(
     steps: u64,
 ) -> Result<Comparison> {
     let settings = HeatSettings { accuracy: Accuracy::default(), ..settings.clone() };
-    let mut judge = Heat::new(&Backend::Cpu, initial, &settings)?;
-    judge.advance(steps)?;
-    Ok(fields(result, &judge.field()?, error_bound + judge.error_bound()))
+    let mut reference = Heat::new(&Backend::Cpu, initial, &settings)?;
+    reference.advance(steps)?;
+    Ok(fields(result, &reference.field()?, error_bound + reference.error_bound()))
 }
 
 /// Takes one step, and has the CPU path take it from the same rounded values.
 pub(crate) fn denoise_step(denoise: &mut Denoise) -> Result<Comparison> {
-    let mut judge = Denoise::new(&Backend::Cpu, &denoise.channels()?, denoise.settings())?;
+    let mut reference = Denoise::new(&Backend::Cpu, &denoise.channels()?, denoise.settings())?;
     denoise.advance(1)?;
-    judge.advance(1)?;
-    let bound = denoise.step_error_bound() + judge.step_error_bound();
-    let pairs = denoise.channels()?.into_iter().zip(judge.channels()?).enumerate();
+    reference.advance(1)?;
+    let bound = denoise.step_error_bound() + reference.step_error_bound();
+    let pairs = denoise.channels()?.into_iter().zip(reference.channels()?).enumerate();
     Comparison::worst_of(
         pairs.map(|(n, (actual, expected))| Ok(fields(&actual, &expected, bound).of(format!("channel {n}")))),
     )

@@ -5,7 +5,7 @@ use super::medium::Stencil;
 use super::picture::State;
 use crate::error::{Result, refuse};
 
-/// At the limit itself the finest ripples would flip for ever instead of fading.
+/// The default step over the stability limit. At the limit itself, the highest mode would never decay.
 pub(super) const SHARE_OF_STABLE_STEP: f64 = 0.8;
 pub(crate) const STEP_RANGE: std::ops::RangeInclusive<f64> = 1e-100..=1e100;
 

@@ -34,7 +34,7 @@ pub struct HeatSettings {
     pub scheme: Scheme,
     /// The time step. `None` means 0.8 of the largest stable explicit step, and 50 times that if implicit.
     pub dt: Option<f64>,
-    /// Of each implicit step.
+    /// When the solve of each implicit step stops.
     pub accuracy: Accuracy,
 }
 
@@ -42,7 +42,7 @@ pub struct HeatSettings {
 pub struct Heat {
     /// The outer nodes as given, and zero inside.
     edges: Field,
-    /// Of the initial values, between which all later ones lie.
+    /// The range of the initial values. All later ones lie within it.
     range: (f64, f64),
     dt: f64,
     steps: u64,
@@ -57,7 +57,7 @@ enum State {
 /// (1 + dt · L) u' = u, divided so that the larger of its two terms is of order 1.
 struct Implicit {
     solver: Solver,
-    /// Zero on the outer nodes, whose part is `inflow`.
+    /// Zero on the outer nodes. The boundary values enter through `inflow`.
     u: Field,
     inflow: Field,
     rhs: Field,
@@ -130,7 +130,8 @@ impl Heat {
         Ok(field)
     }
 
-    /// Of all implicit steps so far. A missed tolerance is no error, so look at [`Convergence::converged`].
+    /// How the solves of all implicit steps so far ended. A missed tolerance is no error, so look at
+    /// [`Convergence::converged`].
     pub fn convergence(&self) -> Option<Convergence> {
         match &self.state {
             State::Explicit(_) => None,

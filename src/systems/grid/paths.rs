@@ -16,7 +16,7 @@ fn roundings_per_step(in_k: f64) -> f64 {
     8.0 / 3.0 * (in_k + 8.0 + 7.0) + 3.0
 }
 
-/// A stepper, and the way back from its units.
+/// A stepper, with the units in which it holds its values.
 pub(super) struct Explicit {
     stepper: Box<dyn Stepper>,
     units: Units,
@@ -32,7 +32,7 @@ struct Units {
 }
 
 impl Units {
-    /// Diffusion does not see a constant, so f32 need not spend its digits on one: the origin is the value
+    /// Diffusion is unchanged by adding a constant, so one is subtracted to save f32's digits: the value
     /// nearest to zero in the range where the field will `settle`.
     fn new(backend: &Backend, (low, high): (f64, f64), settle: (f64, f64)) -> Self {
         let (origin, epsilon) = match backend {

@@ -6,7 +6,7 @@ use crate::error::{Result, refuse};
 use crate::solve::{self, Correctable, Goal, Krylov, Outcome, Progress, Stop};
 
 const DEFAULT_TOLERANCE: f64 = 1e-10;
-/// The default is raised no further than this: past it a result should not pass as a solution unasked.
+/// The rounding floor may raise the default tolerance up to this. A looser one must be asked for.
 const LOOSEST_DEFAULT: f64 = 1e-4;
 /// Rounding u to f64 leaves a defect of about this times ‖diag(A) u‖: each value is off by 0.21 ε in the
 /// mean, and a row adds five such errors.
@@ -16,7 +16,7 @@ const ROUNDING: f64 = 0.25 * f64::EPSILON;
 /// the modes that a coarser grid cannot hold have their eigenvalues. Two sweeps shrink those 4.6 times.
 pub(super) const SMOOTHING_WEIGHTS: [f64; 2] = [0.5617, 1.3895];
 
-/// A smooth k takes under 10 iterations, and specks of ten thousand times their surroundings a few hundred.
+/// A smooth k takes under 10 iterations, and one with small inclusions of contrast 10⁴ a few hundred.
 pub(super) const MULTIGRID_ITERATION_LIMIT: usize = 3000;
 
 /// When a solve stops.
@@ -88,7 +88,7 @@ impl Convergence {
     }
 }
 
-/// Conjugate gradients on one of the three paths, with the way in and out.
+/// Conjugate gradients on one of the three paths, with the transfers of the defect and the correction.
 pub(super) trait Corrector: Krylov {
     /// Makes `defect` / `scale` the right-hand side.
     fn load(&mut self, defect: &Field, scale: f64) -> Result<()>;
@@ -97,7 +97,7 @@ pub(super) trait Corrector: Krylov {
     fn add_solution(&mut self, u: &mut Field, scale: f64) -> Result<()>;
 
     /// The reduction of the residual that one solve can deliver at this path's precision.
-    fn reach(&self) -> f64;
+    fn attainable_residual(&self) -> f64;
 
     /// Far more iterations than a solve that converges needs.
     fn iteration_limit(&self) -> usize;
@@ -187,8 +187,8 @@ impl Correctable for Equation<'_> {
         Ok(outcome)
     }
 
-    fn reach(&self) -> f64 {
-        self.solver.corrector.reach()
+    fn attainable_residual(&self) -> f64 {
+        self.solver.corrector.attainable_residual()
     }
 
     fn floor(&self) -> f64 {

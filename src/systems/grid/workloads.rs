@@ -33,7 +33,7 @@ pub(super) fn workloads() -> Vec<Workload> {
     workloads
 }
 
-/// The side of the grid and the steps in a run, for the explicit schemes and the copy that they are held to.
+/// The grid's side and the steps in a run, for the explicit schemes and for the copy that is their ceiling.
 fn explicit_size(backend: &Backend, scale: Scale) -> (usize, u32) {
     (scale.side(2, 17, 513, 2049), scale.pick(3, 4, if is_tuned(backend) { 100 } else { 10 }))
 }

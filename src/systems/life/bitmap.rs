@@ -12,7 +12,7 @@ pub(crate) const MAX_SIDE: i64 = 1 << 20;
 pub(crate) const MAX_CELLS: u64 = 1 << 32;
 
 /// Fewer words than this are not worth handing to another thread.
-const WORDS_A_TASK: usize = 1 << 14;
+const WORDS_PER_TASK: usize = 1 << 14;
 
 /// Refuses a pattern or a grid, called `what`, that is past the limits.
 pub(crate) fn check_size(what: &str, rect: Rect) -> Result<()> {
@@ -59,7 +59,7 @@ impl Bitmap {
     pub(crate) fn fill_rows(&mut self, fill: impl Fn(i64, &mut [u32]) + Sync) {
         let (top, stride) = (self.rect.start.y, self.stride());
         let padding = 32 * stride - self.rect.width();
-        self.words.par_chunks_mut(stride).enumerate().with_min_len(WORDS_A_TASK / stride).for_each(
+        self.words.par_chunks_mut(stride).enumerate().with_min_len(WORDS_PER_TASK / stride).for_each(
             |(row, words)| {
                 fill(top + row as i64, words);
                 words[stride - 1] &= u32::MAX >> padding;

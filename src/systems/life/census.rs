@@ -24,13 +24,13 @@ struct Blocks {
     bounds: Array<[f32; 4]>,
 }
 
-pub(super) struct Tally {
-    tally: LazyKernel,
+pub(super) struct CensusReduction {
+    reduction: LazyKernel,
     /// Never empty.
     levels: Vec<Blocks>,
 }
 
-impl Tally {
+impl CensusReduction {
     /// For a first pass that makes `blocks`, each of at most `cells_each` cells.
     pub(super) fn new(gpu: &Gpu, mut blocks: Shape, mut cells_each: usize) -> Result<Self> {
         let mut levels = Vec::new();
@@ -39,7 +39,10 @@ impl Tally {
             levels.push(Blocks { populations, bounds });
             cells_each *= MERGED * MERGED;
             if blocks.len() <= FEW_BLOCKS || cells_each > EXACT_COUNT {
-                return Ok(Self { tally: LazyKernel::new(gpu, Source::library("life/tally.frag")), levels });
+                return Ok(Self {
+                    reduction: LazyKernel::new(gpu, Source::library("life/tally.frag")),
+                    levels,
+                });
             }
             let [width, height, _] = blocks.extents();
             blocks = Shape::plane(width.div_ceil(MERGED), height.div_ceil(MERGED));
@@ -52,7 +55,7 @@ impl Tally {
         let mut last = levels.next().expect("there is always a first level");
         first.cost(1000).write((&mut last.populations, &mut last.bounds))?;
         for next in levels {
-            self.tally
+            self.reduction
                 .pass()?
                 .read("block_populations", &last.populations)
                 .read("block_bounds", &last.bounds)
@@ -65,7 +68,7 @@ impl Tally {
         let blocks = last.populations.download()?.into_iter().zip(last.bounds.download()?);
         let censuses = blocks.map(|(population, [left, top, right, bottom])| {
             let bounds = Rect { start: cell(left, top), end: cell(right, bottom) + I64Vec2::ONE };
-            // An edited shader may report anything, and the window must not be left on its word.
+            // A user's edited shader may report any bounds, so they are clipped to the window.
             Census { population: u64::from(population as u32), bounds: bounds.intersection(window) }
         });
         Ok(censuses.fold(Census::default(), Census::merged))

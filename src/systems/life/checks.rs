@@ -14,8 +14,9 @@ use crate::render::picture::CellView;
 use crate::stream::{Backend, Gpu, Shape, Variant};
 use crate::verify::{Check, Comparison, F32_ROUNDING};
 
-/// Empty space comes to life, and each of the four pairs of fates that a total can have occurs.
-/// Totals of eight and nine, which have a branch of their own, differ in their fate.
+/// A B0 rule. The packed kernel decides by the total of a cell and its neighbours, and here each of the four
+/// combinations of birth and survival occurs for some total. Totals of eight and nine, which take a separate
+/// branch, have different outcomes.
 const OTHER_RULE: &str = "B0257/S0347";
 
 pub(super) fn checks() -> Vec<Check> {
@@ -64,7 +65,8 @@ fn plane(backend: &Backend) -> Result<Comparison> {
     )
 }
 
-/// Seams on and off the tiles' edges, tori smaller than their margin, and a run that outlasts it.
+/// Tori that wrap at a tile's edge and within a tile, tori smaller than their margin, and a run so long that
+/// the margin must be renewed.
 fn torus(backend: &Backend) -> Result<Comparison> {
     let cases = [([5, 3], 1), ([240, 16], 7), ([120, 5], 5), ([200, 8], 5), ([45, 19], 70)];
     Comparison::worst_of(
@@ -127,7 +129,7 @@ fn other_rule(gpu: &Gpu, variant: Variant) -> Result<Comparison> {
     }))
 }
 
-/// A square of tiles that may ignore the walls, and squares that are too near the east or the south one for that.
+/// A block of tiles far enough from the edges to skip their test, and blocks too near the east or south edge.
 fn walls(gpu: &Gpu) -> Result<Comparison> {
     let sizes = [[1924, 132], [1920, 132], [1924, 128]];
     Comparison::worst_of(
@@ -147,7 +149,7 @@ fn full_pass_as_on_a_gpu(gpu: &Gpu, pattern: Pattern) -> Result<Comparison> {
 /// Both shapes of tile, whichever this device would choose: on a torus, and on a plane that grows from short
 /// tiles to tall ones.
 fn tiles(gpu: &Gpu) -> Result<Comparison> {
-    let with_small_grid = |small_grid| Tuning { small_grid, worth_sparing: 0, ..Tuning::of(gpu) };
+    let with_small_grid = |small_grid| Tuning { small_grid, min_tiles_saved: 0, ..Tuning::of(gpu) };
     let judge = |board: &mut TunedBoard, pattern: Pattern, steps| {
         let (expected, population) = (run(&Backend::Cpu, &pattern, steps)?, board.census()?.population);
         let counted =
@@ -163,7 +165,7 @@ fn tiles(gpu: &Gpu) -> Result<Comparison> {
     };
     let growing = || {
         let pattern = soup("Life", Topology::Unbounded, [230, 11], 0.4)?;
-        let [small, large] = [5, 12].map(|room| pattern.extent().grown(I64Vec2::splat(room)));
+        let [small, large] = [5, 12].map(|until_growth| pattern.extent().grown(I64Vec2::splat(until_growth)));
         let mut board = TunedBoard::new(gpu, &pattern, small, with_small_grid(large.area()))?;
         board.advance(5)?;
         board.move_to(large)?;

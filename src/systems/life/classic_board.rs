@@ -4,7 +4,7 @@ use glam::I64Vec2;
 
 use super::bitmap::Bitmap;
 use super::board::{Board, Census, uniform};
-use super::census::Tally;
+use super::census::CensusReduction;
 use super::classic::ClassicLife;
 use super::grid::Topology;
 use super::lazy::LazyKernel;
@@ -30,7 +30,7 @@ pub(super) struct ClassicBoard {
     rule: Rule,
     torus: bool,
     window: Rect,
-    tally: Tally,
+    reduction: CensusReduction,
 }
 
 impl ClassicBoard {
@@ -48,7 +48,7 @@ impl ClassicBoard {
             rule: pattern.rule,
             torus: pattern.grid.topology() == Topology::Torus,
             window,
-            tally: tally(gpu, window)?,
+            reduction: reduction(gpu, window)?,
         })
     }
 
@@ -70,7 +70,7 @@ impl Board for ClassicBoard {
     }
 
     fn census(&mut self) -> Result<Census> {
-        self.tally.census(self.census.pass()?.read("cells", self.life.cells.current()), self.window)
+        self.reduction.census(self.census.pass()?.read("cells", self.life.cells.current()), self.window)
     }
 
     fn move_to(&mut self, window: Rect) -> Result<()> {
@@ -80,8 +80,8 @@ impl Board for ClassicBoard {
             .read("cells", self.life.cells.current())
             .set("corner", uniform(window.start - self.window.start))
             .write(&mut moved)?;
-        (self.life.cells, self.tally, self.window) =
-            (PingPong::with_twin(moved)?, tally(&self.gpu, window)?, window);
+        (self.life.cells, self.reduction, self.window) =
+            (PingPong::with_twin(moved)?, reduction(&self.gpu, window)?, window);
         Ok(())
     }
 
@@ -109,7 +109,7 @@ fn shape(window: Rect) -> Shape {
     Shape::plane(window.width(), window.height())
 }
 
-fn tally(gpu: &Gpu, window: Rect) -> Result<Tally> {
+fn reduction(gpu: &Gpu, window: Rect) -> Result<CensusReduction> {
     let blocks = Shape::plane(window.width().div_ceil(CENSUS_BLOCK), window.height().div_ceil(CENSUS_BLOCK));
-    Tally::new(gpu, blocks, CENSUS_BLOCK * CENSUS_BLOCK)
+    CensusReduction::new(gpu, blocks, CENSUS_BLOCK * CENSUS_BLOCK)
 }

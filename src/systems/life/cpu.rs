@@ -1,4 +1,4 @@
-//! The CPU path, which judges the other two: a byte a cell, and the rule as it is stated.
+//! The CPU path, the reference for the other two: a byte a cell, and the rule as it is stated.
 
 use glam::I64Vec2;
 use rayon::prelude::*;
@@ -17,7 +17,7 @@ use crate::stream::Array;
 /// The most cells: 32768², which takes 2 GiB.
 pub(super) const MAX_CELLS: u64 = 1 << 30;
 /// Less work than this is not worth handing to another thread.
-const CELLS_A_TASK: usize = 1 << 16;
+const CELLS_PER_TASK: usize = 1 << 16;
 
 pub(super) struct CpuBoard {
     rule: Rule,
@@ -62,7 +62,7 @@ impl CpuBoard {
                 (west, middle) = (middle, east);
             }
         };
-        self.next.par_chunks_mut(width).enumerate().with_min_len(CELLS_A_TASK / width).for_each(step_row);
+        self.next.par_chunks_mut(width).enumerate().with_min_len(CELLS_PER_TASK / width).for_each(step_row);
         std::mem::swap(&mut self.cells, &mut self.next);
     }
 }

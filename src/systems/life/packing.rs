@@ -1,8 +1,9 @@
 //! Where the tuned path keeps each cell. `glsl/life/packed.glsl` draws the layout of a texel.
 //!
-//! The step kernel knows two kinds of edge: walls anywhere, and a seam between the last tile and the
-//! first. A torus that is no whole number of tiles has its seam elsewhere, so it is stored with a margin
-//! that repeats its opposite side. Each generation spoils a cell of the margin, until it is copied anew.
+//! The step kernel handles two kinds of edge: dead borders anywhere, and wrapping from the last tile to the
+//! first. A torus that is no whole number of tiles wraps elsewhere, so it is stored with a margin of ghost
+//! cells, copied from its opposite side. Each generation invalidates one more ring of them, until they are
+//! renewed.
 
 use std::array;
 
@@ -15,16 +16,17 @@ use crate::stream::Shape;
 
 /// The cells in a texel.
 const TILE_WIDTH: i64 = 120;
-/// The cells that one fragment writes, a row to each target. A tall tile spends the least work on its fringe.
+/// The cells that one fragment writes, a row to each target. A tall tile recomputes the least of its fringe.
 pub(super) const TALL_TILE: I64Vec2 = I64Vec2::new(TILE_WIDTH, 8);
 /// A GPU finishes a small grid sooner than its driver can change eight targets, so there two are faster.
 pub(super) const SHORT_TILE: I64Vec2 = I64Vec2::new(TILE_WIDTH, 2);
-/// A texel has room for this many cells more on each side, so a pass can run this many generations.
+/// The width of a tile's fringe, or halo: the cells around it that its fragment also loads. Each generation
+/// uses up one ring of them, so a pass can run this many generations.
 pub(super) const FRINGE: u64 = 4;
 /// The margin of a torus. A wider one is renewed less often, but is more cells to compute.
 pub(super) const MARGIN: i64 = 60;
 
-/// The bits of a word that are not spare.
+/// The bits of a word that hold the tile's own cells, and not its fringe.
 const OWN_BITS: u32 = 0x7FFF_FFFE;
 
 pub(super) type Texel = [u32; 4];
@@ -54,8 +56,8 @@ impl Layout {
         (self.window.grown(self.margin).size() + self.tile - 1) / self.tile
     }
 
-    /// The tiles, and unused ones so that no side is a power of two. llvmpipe compiles a program anew
-    /// for each way in which its textures' sides are or are not, and a growing grid would meet all four.
+    /// The tiles, padded so that no side is a power of two. llvmpipe recompiles a program for each mix of
+    /// power-of-two and other sides, and a growing grid would meet all four.
     pub(super) fn shape(self) -> Shape {
         let pad = |side: usize| if side.is_power_of_two() { side.max(2) + 1 } else { side };
         Shape::plane(pad(self.tiles().x as usize), pad(self.tiles().y as usize))
@@ -91,8 +93,8 @@ pub(super) fn unpack(texels: &[Texel]) -> Vec<u32> {
     bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect()
 }
 
-/// Sixteen bits on their way from every fourth place to the lowest places: alone, in pairs, in fours,
-/// in eights, and together.
+/// The masks of the steps that gather every fourth bit of a word: single bits, pairs, fours, eights, and all
+/// sixteen together.
 const GROUPS: [u64; 5] =
     [0x1111_1111_1111_1111, 0x0303_0303_0303_0303, 0x000F_000F_000F_000F, 0x0000_00FF_0000_00FF, 0xFFFF];
 

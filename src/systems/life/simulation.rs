@@ -24,9 +24,9 @@ pub struct Life {
     generation: u64,
     capacity: Capacity,
     /// Generations that can pass before the window may have to grow.
-    room: u64,
+    until_growth: u64,
     /// Generations that can pass before a cell may touch the border for the first time.
-    clearance: u64,
+    until_border: u64,
     touched_border: Option<u64>,
 }
 
@@ -54,9 +54,17 @@ impl Life {
             Backend::Cpu => Box::new(CpuBoard::new(pattern, window)),
         };
         let (rule, generation) = (pattern.rule, pattern.generation);
-        let mut life =
-            Self { board, rule, grid, generation, capacity, room: 0, clearance: 0, touched_border: None };
-        life.room = life.distance_to_edge(live, !grid.bounded());
+        let mut life = Self {
+            board,
+            rule,
+            grid,
+            generation,
+            capacity,
+            until_growth: 0,
+            until_border: 0,
+            touched_border: None,
+        };
+        life.until_growth = life.distance_to_edge(live, !grid.bounded());
         life.watch_border(live);
         Ok(life)
     }
@@ -70,16 +78,16 @@ impl Life {
             refuse!("{generations} more generations are more than can be counted");
         }
         while generations > 0 {
-            if self.room == 0 {
+            if self.until_growth == 0 {
                 self.make_room()?;
             }
-            let stride = generations.min(self.room).min(self.clearance);
+            let stride = generations.min(self.until_growth).min(self.until_border);
             self.board.advance(stride)?;
             self.generation += stride;
             generations -= stride;
-            self.room -= stride;
-            self.clearance -= stride;
-            if self.clearance == 0 {
+            self.until_growth -= stride;
+            self.until_border -= stride;
+            if self.until_border == 0 {
                 let live = self.board.census()?.bounds;
                 self.watch_border(live);
             }
@@ -145,19 +153,19 @@ impl Life {
                 self.board.move_to(window)?;
             }
         }
-        self.room = self.distance_to_edge(live, !self.grid.bounded());
+        self.until_growth = self.distance_to_edge(live, !self.grid.bounded());
         Ok(())
     }
 
     fn watch_border(&mut self, live: Rect) {
         let walls = self.grid.bounded() & BVec2::splat(self.grid.topology() == Topology::Plane);
-        self.clearance = self.distance_to_edge(live, walls);
-        if self.clearance == 0 {
+        self.until_border = self.distance_to_edge(live, walls);
+        if self.until_border == 0 {
             self.touched_border = Some(self.generation);
-            self.clearance = u64::MAX;
+            self.until_border = u64::MAX;
         } else if walls.any() && self.rule.fills_the_void() {
             // Under B0 a cell can be born at any distance from the others.
-            self.clearance = 1;
+            self.until_border = 1;
         }
     }
 

@@ -76,8 +76,8 @@ fn a_large_torus_renews_its_margin_in_the_rim_alone() {
     // The textures end 1 and 119 cells after the margin, and then after a column or a row of padding.
     for size in [[2279, 8], [2161, 8], [1681, 8], [120, 535], [120, 897], [3601, 897]] {
         let pattern = soup("Life", Topology::Torus, size, 0.4).unwrap();
-        let [rim, whole] = [0, 1 << 30].map(|worth_sparing| {
-            let tuning = Tuning { worth_sparing, ..Tuning::of(&gpu()) };
+        let [rim, whole] = [0, 1 << 30].map(|min_tiles_saved| {
+            let tuning = Tuning { min_tiles_saved, ..Tuning::of(&gpu()) };
             let mut board = TunedBoard::new(&gpu(), &pattern, pattern.extent(), tuning).unwrap();
             gpu().take_tally();
             board.advance(130).unwrap();

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::bitmap::{BitRow, Bitmap};
 use super::board::{Board, Census, uniform};
-use super::census::Tally;
+use super::census::CensusReduction;
 use super::grid::Topology;
 use super::lazy::LazyKernel;
 use super::packing::{self, FRINGE, Layout, MARGIN, SHORT_TILE, TALL_TILE, Texel};
@@ -21,22 +21,22 @@ use crate::stream::{Array, Gpu, PingPong, Region, Source};
 /// Far outside any grid.
 const NO_WALLS: [i32; 4] = [-(1 << 30), -(1 << 30), 1 << 30, 1 << 30];
 /// Fewer texels than this are not worth handing to another thread.
-const TEXELS_A_TASK: usize = 4096;
+const TEXELS_PER_TASK: usize = 4096;
 
 /// Below this many cells, a GPU waits for its driver unless the tiles are short.
 const SMALL_GRID: u64 = 1 << 22;
 
 /// A GPU copies this many tiles in the time that a second round of passes takes.
-const TILES_A_ROUND: usize = 1 << 14;
+const TILES_PER_ROUND: usize = 1 << 14;
 
-/// The textures that hold the rows of the grid in turn.
+/// Row y of the grid is in texture y mod the tile's height.
 type Planes = Vec<Array<Texel>>;
 
 /// The programs for one shape of tile.
 struct Kernels {
     /// For any number of generations up to the fringe's depth.
     step: LazyKernel,
-    /// For just that many.
+    /// For exactly `FRINGE` generations, which is faster.
     specialised_step: LazyKernel,
     census: LazyKernel,
     copy: LazyKernel,
@@ -67,8 +67,8 @@ pub(super) struct Tuning {
     pub(super) specialised: bool,
     /// Grids of fewer cells get short tiles.
     pub(super) small_grid: u64,
-    /// A torus renews its margin without copying its inside, if that spares more tiles than this.
-    pub(super) worth_sparing: usize,
+    /// A torus renews its margin by copying only its rim, if that saves more tiles than this.
+    pub(super) min_tiles_saved: usize,
 }
 
 impl Tuning {
@@ -77,7 +77,7 @@ impl Tuning {
         Self {
             specialised: hardware,
             small_grid: if hardware { SMALL_GRID } else { 0 },
-            worth_sparing: TILES_A_ROUND,
+            min_tiles_saved: TILES_PER_ROUND,
         }
     }
 
@@ -95,7 +95,7 @@ pub(super) struct TunedBoard {
     kernels: Kernels,
     layout: Layout,
     cells: PingPong<Planes>,
-    tally: Tally,
+    reduction: CensusReduction,
     /// Generations that the margin is still good for.
     margin_left: u64,
 }
@@ -112,7 +112,7 @@ impl TunedBoard {
             kernels: Kernels::new(gpu, pattern.rule, layout.tile),
             layout,
             cells: PingPong::new(upload(gpu, &pattern.cells, layout)?, planes(gpu, "cells'", layout)?),
-            tally: tally(gpu, layout)?,
+            reduction: reduction(gpu, layout)?,
             margin_left: 0,
         })
     }
@@ -150,7 +150,7 @@ impl TunedBoard {
         let [columns, rows] = layout.rim();
         let inside = width.saturating_sub(2 * columns) * height.saturating_sub(2 * rows);
         // A pass cannot write the textures that it reads, so the rim alone must go to the spare ones and back.
-        let is_large = inside > width * height - inside + self.tuning.worth_sparing;
+        let is_large = inside > width * height - inside + self.tuning.min_tiles_saved;
         let (region, rounds) =
             if is_large { (Region::uneven_border([columns, rows]), 2) } else { (Region::all(), 1) };
         for _ in 0..rounds {
@@ -186,7 +186,7 @@ impl Board for TunedBoard {
         pass.read_all("cells", self.cells.current())
             .set("size", uniform(window.size()))
             .set("margin", uniform(margin));
-        self.tally.census(&mut pass, window)
+        self.reduction.census(&mut pass, window)
     }
 
     fn move_to(&mut self, window: Rect) -> Result<()> {
@@ -199,11 +199,11 @@ impl Board for TunedBoard {
             &Region::all(),
             false,
         )?;
-        self.tally = tally(&self.gpu, layout)?;
+        self.reduction = reduction(&self.gpu, layout)?;
         if layout.tile != self.layout.tile {
             self.kernels = Kernels::new(&self.gpu, self.rule, layout.tile);
         }
-        // The old textures go before the last new ones come, so that growing never needs four sets.
+        // Free the old textures before allocating the new spare ones, so that growing never holds four sets.
         (self.cells, self.layout, self.margin_left) = (PingPong::new(moved, Vec::new()), layout, 0);
         let spare = planes(&self.gpu, "cells'", layout)?;
         self.cells = PingPong::new(std::mem::take(self.cells.current_mut()), spare);
@@ -251,8 +251,8 @@ fn planes(gpu: &Gpu, name: &str, layout: Layout) -> Result<Planes> {
     (0..layout.tile.y).map(|row| gpu.zeros(&format!("{name}[{row}]"), layout.shape())).collect()
 }
 
-fn tally(gpu: &Gpu, layout: Layout) -> Result<Tally> {
-    Tally::new(gpu, layout.shape(), layout.tile.element_product() as usize)
+fn reduction(gpu: &Gpu, layout: Layout) -> Result<CensusReduction> {
+    CensusReduction::new(gpu, layout.shape(), layout.tile.element_product() as usize)
 }
 
 /// One texture at a time, so that the host never holds a second copy of the grid.
@@ -261,7 +261,7 @@ fn upload(gpu: &Gpu, cells: &Bitmap, layout: Layout) -> Result<Planes> {
     let mut planes = planes(gpu, "cells", layout)?;
     let mut texels = vec![Texel::default(); width * height];
     for (first_y, plane) in (corner.y..).zip(&mut planes) {
-        texels.par_chunks_mut(width).enumerate().with_min_len(TEXELS_A_TASK / width).for_each(
+        texels.par_chunks_mut(width).enumerate().with_min_len(TEXELS_PER_TASK / width).for_each(
             |(tile, texels)| {
                 packing::pack(cells.row(first_y + layout.tile.y * tile as i64), corner.x, texels);
             },

@@ -76,7 +76,7 @@ fn judge_thesis(population: u64) -> Comparison {
     Comparison::scalar("the R-pentomino's population", population as f64, THESIS_POPULATION, 0.0)
 }
 
-/// For rules other than Conway's, the count of gates is a least value.
+/// The work of a run. For rules other than Conway's, the count of logic operations is a lower bound.
 fn work(backend: &Backend, side: u32, steps: u64) -> Work {
     let cells = f64::from(side).powi(2) * steps as f64;
     let work = Work { amount: cells / 1e9, ..Work::default() };

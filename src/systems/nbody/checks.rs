@@ -3,9 +3,9 @@
 use glam::DVec3;
 use rand::Rng;
 
-use super::compare::{self, Blur};
+use super::compare::{self, InputError};
 use super::engine::Engine;
-use super::field::{Star, everyone};
+use super::field::{Star, all_indices};
 use super::settings::{Integrator, Precision, Settings};
 use super::simulation::Simulation;
 use crate::error::Result;
@@ -55,23 +55,24 @@ fn cloud(count: usize, centre: DVec3) -> Vec<Star> {
     (0..count).map(star).collect()
 }
 
-/// Counts that leave a group, a tile and a slice part-filled, with two bodies in one place: tracers where
-/// there is no softening. Far from the origin, the low words carry a good part of each separation.
+/// Body counts that are no multiple of the tuned path's group, tile or slice. Two bodies coincide; without
+/// softening they are massless. Far from the origin, the low floats of double-single positions hold much of
+/// each separation.
 fn on_awkward_clouds(
     engine: &Engine,
-    judge: impl Fn(&Engine, &[Star]) -> Result<Comparison>,
+    compare_result: impl Fn(&Engine, &[Star]) -> Result<Comparison>,
 ) -> Result<Comparison> {
     let cases = [(1, 0.0, [0, 0]), (2, 0.0, [0, 0]), (13, 0.0, [4, 9]), (101, 0.01, [0, 100])];
     Comparison::worst_of(cases.map(|(count, softening, [a, b])| {
         let mut stars = cloud(count, DVec3::new(300.0, -700.0, 500.0));
         stars[a].position = stars[b].position;
-        Ok(judge(&Engine { softening, ..engine.clone() }, &stars)?.of(count))
+        Ok(compare_result(&Engine { softening, ..engine.clone() }, &stars)?.of(count))
     }))
 }
 
 fn force(engine: Engine) -> Result<Comparison> {
     on_awkward_clouds(&engine, |engine, stars| {
-        Ok(compare::all_forces(engine, stars, &engine.field(stars.len())?.forces_on_all(stars)?))
+        Ok(compare::all_forces(engine, stars, &engine.solver(stars.len())?.forces_on_all(stars)?))
     })
 }
 
@@ -81,8 +82,9 @@ fn acceleration(engine: Engine) -> Result<Comparison> {
     })
 }
 
-/// Late in a run, with each body at its own time: some are replaced and change places, all are predicted, and
-/// a few feel the sum. Among many bodies, a GPU leaves that in parts for the host to add.
+/// One block step as it is late in a run, with each body at its own time: some bodies are updated and
+/// reordered, all are predicted, and the forces on a few are summed. With many bodies, a GPU leaves partial
+/// sums for the host to add.
 fn block(engine: Engine) -> Result<Comparison> {
     Comparison::worst_of([70, 550].map(|count| block_among(&engine, count)))
 }
@@ -92,19 +94,19 @@ fn block_among(engine: &Engine, count: usize) -> Result<Comparison> {
     let (changed, block) = ([69, 0, 60, 5, 37], [1, 5, 6, 40, 68, 69]);
     let mut stars = cloud(count, DVec3::ZERO);
     (0..).zip(&mut stars).for_each(|(index, star)| star.time = NOW - f64::from(index % 11) / 100.0);
-    let mut field = engine.field(stars.len())?;
-    field.update(&stars, &everyone(&stars))?;
+    let mut solver = engine.solver(stars.len())?;
+    solver.update(&stars, &all_indices(&stars))?;
     changed.iter().for_each(|&index| stars[index as usize].position *= -0.5);
-    field.update(&stars, &changed)?;
-    let found = field.forces(&stars, NOW, &block)?;
+    solver.update(&stars, &changed)?;
+    let found = solver.forces(&stars, NOW, &block)?;
 
     let predicted = |star: &Star| {
         let (position, velocity) = star.predict(NOW);
         Star { time: NOW, position, velocity, ..*star }
     };
     // Coordinates and speeds stay below 2, and the series has a few roundings at that size.
-    let blur = Blur { position: 8.0 * F32_ROUNDING, velocity: 8.0 * F32_ROUNDING };
-    Ok(compare::forces(engine, &stars.iter().map(predicted).collect::<Vec<_>>(), &block, &found, blur))
+    let input_error = InputError { position: 8.0 * F32_ROUNDING, velocity: 8.0 * F32_ROUNDING };
+    Ok(compare::forces(engine, &stars.iter().map(predicted).collect::<Vec<_>>(), &block, &found, input_error))
 }
 
 const ORDERS: [(Integrator, i32); 3] =
@@ -129,7 +131,7 @@ fn orbit(engine: &Engine, integrator: Integrator, order: i32) -> Result<Comparis
         .of(format!("{integrator:?}'s position")))
 }
 
-/// Free flight in steps that no float holds. The part of each product that is rounded is 2⁻¹¹ of it.
+/// Free flight with a step that f32 cannot represent. Double-single rounds only 2⁻¹¹ of each product.
 fn drift(engine: Engine) -> Result<Comparison> {
     let body = Body { mass: 1.0, position: [0.1, -0.2, 0.3], velocity: [0.7, 1.0 / 3.0, -0.9] };
     let settings = Settings { integrator: Integrator::Rk2, dt: Some(0.1), ..Settings::default() };

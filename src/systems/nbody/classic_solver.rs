@@ -4,11 +4,11 @@
 use glam::Vec4;
 
 use super::classic::{ClassicSum, Vector};
-use super::field::{Field, Force, Star, predicted_texels};
+use super::field::{Force, ForceSolver, Star, predicted_texels};
 use crate::error::Result;
 use crate::verify::F32_ROUNDING;
 
-impl Field for ClassicSum {
+impl ForceSolver for ClassicSum {
     fn rounding(&self) -> f64 {
         F32_ROUNDING
     }

@@ -6,12 +6,12 @@
 use glam::DVec3;
 use rayon::prelude::*;
 
-use super::cpu::CpuField;
+use super::cpu::CpuSolver;
 use super::engine::Engine;
 use super::field::{Force, Star};
 use super::fixed::{Base, Phase, Stage, Stepper};
 use super::settings::Precision;
-use super::tuned::cut::most_additions;
+use super::tuned::partition::most_additions;
 use crate::error::Result;
 use crate::stream::{Backend, Variant};
 use crate::verify::{Comparison, F32_ROUNDING};
@@ -23,35 +23,35 @@ const ACCELERATION_ROUNDINGS: f64 = 32.0;
 const JERK_ROUNDINGS: f64 = 56.0;
 /// What a term may lose where a driver flushes m/r³ to zero, at the largest separation that a run admits.
 const UNDERFLOW: f64 = 1e-23;
-/// The CPU path judges as many bodies as this many interactions allow, spread evenly.
-const JUDGED_INTERACTIONS: usize = 1 << 26;
+/// The CPU path checks as many bodies as this many interactions allow, spread evenly.
+const CHECKED_INTERACTIONS: usize = 1 << 26;
 
 /// How far the positions and velocities that a kernel saw may be from those that the CPU path is given.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Blur {
+pub(super) struct InputError {
     pub(super) position: f64,
     pub(super) velocity: f64,
 }
 
-/// Judges `found`, the forces on every one of `stars`.
+/// Compares `found`, the forces on every one of `stars`, with the CPU path's.
 pub(super) fn all_forces(engine: &Engine, stars: &[Star], found: &[Force]) -> Comparison {
     let sample = sample(stars);
     let found: Vec<Force> = sample.iter().map(|&index| found[index as usize]).collect();
-    forces(engine, &as_seen(engine, stars), &sample, &found, Blur::default())
+    forces(engine, &rounded_as_on_path(engine, stars), &sample, &found, InputError::default())
 }
 
-/// Judges `found`, the forces on `block`. All of `stars` are at one time.
+/// Compares `found`, the forces on `block`, with the CPU path's. All of `stars` are at one time.
 pub(super) fn forces(
     engine: &Engine,
     stars: &[Star],
     block: &[u32],
     found: &[Force],
-    blur: Blur,
+    input_error: InputError,
 ) -> Comparison {
-    judge(engine, stars, block, found, blur, COMPONENTS.len())
+    compare_result(engine, stars, block, found, input_error, COMPONENTS.len())
 }
 
-/// Has `stepper` sum the accelerations, as the kick of a unit of time from rest, and judges them.
+/// Checks the accelerations of `stepper`. They equal the velocities after a kick of unit time from rest.
 pub(super) fn accelerations(
     engine: &Engine,
     stars: &[Star],
@@ -68,22 +68,22 @@ pub(super) fn at_rest(stars: &[Star]) -> Vec<Phase> {
     stars.iter().map(|star| Phase::of(&Star { velocity: DVec3::ZERO, ..*star })).collect()
 }
 
-/// Judges the velocities that [`UNIT_KICK`] gave to `stars` from rest.
+/// Checks the velocities that [`UNIT_KICK`] gave to `stars` from rest.
 pub(super) fn kicked(engine: &Engine, stars: &[Star], phases: &[Phase]) -> Comparison {
     let sample = sample(stars);
     let force =
         |&index: &u32| Force { acceleration: phases[index as usize].star().velocity, ..Force::default() };
     let found: Vec<Force> = sample.iter().map(force).collect();
-    judge(engine, &as_seen(engine, stars), &sample, &found, Blur::default(), 3)
+    compare_result(engine, &rounded_as_on_path(engine, stars), &sample, &found, InputError::default(), 3)
 }
 
 fn sample(stars: &[Star]) -> Vec<u32> {
-    let stride = stars.len().saturating_mul(stars.len()).div_ceil(JUDGED_INTERACTIONS);
+    let stride = stars.len().saturating_mul(stars.len()).div_ceil(CHECKED_INTERACTIONS);
     (0..stars.len() as u32).rev().step_by(stride).collect()
 }
 
 /// The stars with their numbers rounded as the path rounds them.
-pub(super) fn as_seen(engine: &Engine, stars: &[Star]) -> Vec<Star> {
+pub(super) fn rounded_as_on_path(engine: &Engine, stars: &[Star]) -> Vec<Star> {
     let rounded = |star: &Star| Star {
         mass: f64::from(star.mass as f32),
         position: engine.rounded(star.position),
@@ -95,17 +95,17 @@ pub(super) fn as_seen(engine: &Engine, stars: &[Star]) -> Vec<Star> {
 
 const COMPONENTS: [&str; 7] = ["ax", "ay", "az", "jx", "jy", "jz", "the potential"];
 
-fn judge(
+fn compare_result(
     engine: &Engine,
     stars: &[Star],
     block: &[u32],
     found: &[Force],
-    blur: Blur,
+    input_error: InputError,
     components: usize,
 ) -> Comparison {
-    let expected = CpuField::new(engine.softening).sum::<true>(stars, stars[0].time, block);
+    let expected = CpuSolver::new(engine.softening).sum::<true>(stars, stars[0].time, block);
     let (additions, softening2) = (additions(engine, stars.len()), engine.softening * engine.softening);
-    let bound = |&index: &u32| bounds(stars, index as usize, softening2, additions, blur);
+    let bound = |&index: &u32| bounds(stars, index as usize, softening2, additions, input_error);
     let bounds: Vec<[f64; 3]> = block.par_iter().map(bound).collect();
     let mut worst = Comparison::scalar("the number of forces", found.len() as f64, block.len() as f64, 0.0);
     for (((index, found), expected), bounds) in block.iter().zip(found).zip(&expected).zip(bounds) {
@@ -129,23 +129,30 @@ fn additions(engine: &Engine, bodies: usize) -> f64 {
     count.min(bodies) as f64
 }
 
-/// For a component of the acceleration, one of the jerk, and the potential.
-fn bounds(stars: &[Star], index: usize, softening2: f64, additions: f64, blur: Blur) -> [f64; 3] {
+/// The error bounds for a component of the acceleration, for one of the jerk, and for the potential.
+fn bounds(
+    stars: &[Star],
+    index: usize,
+    softening2: f64,
+    additions: f64,
+    input_error: InputError,
+) -> [f64; 3] {
     let body = &stars[index];
     // Subtracting two low words rounds too, at the size of a low word.
-    let blur_of_separation = 2.0 * blur.position + 4.0 * F32_ROUNDING * F32_ROUNDING * body.position.length();
+    let separation_error =
+        2.0 * input_error.position + 4.0 * F32_ROUNDING * F32_ROUNDING * body.position.length();
     let mut bounds = [UNDERFLOW * stars.len() as f64; 3];
     for (_, source) in stars.iter().enumerate().filter(|&(other, source)| other != index && source.mass > 0.0)
     {
         let r = (source.position.distance_squared(body.position) + softening2).sqrt();
         // A term that goes as r⁻ⁿ changes by at most about 2n times the relative change of the separation.
         let share = |roundings: f64, power: f64| {
-            (roundings + additions) * F32_ROUNDING + 2.0 * power * blur_of_separation / r
+            (roundings + additions) * F32_ROUNDING + 2.0 * power * separation_error / r
         };
         let jerk_per_speed = 4.0 * source.mass / (r * r * r);
         let speed = source.velocity.distance(body.velocity);
         bounds[0] += share(ACCELERATION_ROUNDINGS, 2.0) * source.mass / (r * r);
-        bounds[1] += jerk_per_speed * (share(JERK_ROUNDINGS, 3.0) * speed + 2.0 * blur.velocity);
+        bounds[1] += jerk_per_speed * (share(JERK_ROUNDINGS, 3.0) * speed + 2.0 * input_error.velocity);
         bounds[2] += share(POTENTIAL_ROUNDINGS, 1.0) * source.mass / r;
     }
     bounds

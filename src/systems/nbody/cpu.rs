@@ -3,13 +3,13 @@
 use glam::DVec3;
 use rayon::prelude::*;
 
-use super::field::{Field, Force, Star, everyone};
+use super::field::{Force, ForceSolver, Star, all_indices};
 use crate::error::Result;
 
-/// Less work than this is done sooner than it is handed to another thread.
+/// Less work than this is not worth handing to another thread.
 const INTERACTIONS_PER_TASK: usize = 1 << 14;
 
-pub(super) struct CpuField {
+pub(super) struct CpuSolver {
     softening2: f64,
 }
 
@@ -19,7 +19,7 @@ struct Source {
     velocity: DVec3,
 }
 
-impl CpuField {
+impl CpuSolver {
     pub(super) fn new(softening: f64) -> Self {
         Self { softening2: softening * softening }
     }
@@ -61,7 +61,7 @@ impl CpuField {
     }
 }
 
-impl Field for CpuField {
+impl ForceSolver for CpuSolver {
     fn rounding(&self) -> f64 {
         f64::EPSILON / 2.0
     }
@@ -71,7 +71,7 @@ impl Field for CpuField {
     }
 
     fn accelerations(&mut self, stars: &[Star]) -> Result<Vec<DVec3>> {
-        let forces = self.sum::<false>(stars, stars[0].time, &everyone(stars));
+        let forces = self.sum::<false>(stars, stars[0].time, &all_indices(stars));
         Ok(forces.iter().map(|force| force.acceleration).collect())
     }
 }

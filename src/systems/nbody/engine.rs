@@ -3,11 +3,11 @@
 use glam::DVec3;
 
 use super::classic::ClassicSum;
-use super::cpu::CpuField;
-use super::field::Field;
+use super::cpu::CpuSolver;
+use super::field::ForceSolver;
 use super::fixed::{HostStepper, Stepper};
 use super::settings::Precision;
-use super::tuned::TunedField;
+use super::tuned::TunedSolver;
 use super::tuned::stepper::TunedStepper;
 use crate::error::Result;
 use crate::stream::{Backend, Variant};
@@ -23,13 +23,13 @@ pub(super) struct Engine {
 }
 
 impl Engine {
-    pub(super) fn field(&self, bodies: usize) -> Result<Box<dyn Field>> {
+    pub(super) fn solver(&self, bodies: usize) -> Result<Box<dyn ForceSolver>> {
         Ok(match &self.backend {
             Backend::Gl(gpu, Variant::Classic) => Box::new(ClassicSum::new(gpu, bodies, self.softening)?),
             Backend::Gl(gpu, Variant::Tuned) => {
-                Box::new(TunedField::new(gpu, bodies, self.softening, self.precision)?)
+                Box::new(TunedSolver::new(gpu, bodies, self.softening, self.precision)?)
             }
-            Backend::Cpu => Box::new(CpuField::new(self.softening)),
+            Backend::Cpu => Box::new(CpuSolver::new(self.softening)),
         })
     }
 
@@ -38,7 +38,7 @@ impl Engine {
             Backend::Gl(gpu, Variant::Tuned) => {
                 Box::new(TunedStepper::new(gpu, bodies, self.softening, self.precision)?)
             }
-            _ => Box::new(HostStepper::new(self.field(bodies)?)),
+            _ => Box::new(HostStepper::new(self.solver(bodies)?)),
         })
     }
 

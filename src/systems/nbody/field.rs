@@ -8,7 +8,7 @@ use crate::render::picture::Scene;
 /// A body in internal units, as of its own last step.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Star {
-    /// Times G.
+    /// The mass multiplied by G.
     pub(super) mass: f64,
     pub(super) time: f64,
     /// The length of its next step.
@@ -53,12 +53,12 @@ impl Force {
 pub(super) type Correct<'a> = &'a mut dyn FnMut(&mut [Star], &[u32], &[Force]);
 
 /// A way to sum forces. Indices are into `stars`, whose length never changes.
-pub(super) trait Field {
+pub(super) trait ForceSolver {
     /// The relative rounding error of one operation in the sum.
     fn rounding(&self) -> f64;
 
-    /// Says which stars differ from when they were last seen, for a field that keeps its own copy.
-    /// There they take the places that they held between them, in this order.
+    /// Tells a solver that keeps its own copy which stars have changed. In that copy they share out the slots
+    /// that they held before, in the order of `changed`.
     fn update(&mut self, _stars: &[Star], _changed: &[u32]) -> Result<()> {
         Ok(())
     }
@@ -74,9 +74,9 @@ pub(super) trait Field {
         Ok(())
     }
 
-    /// The forces on all of `stars`, which are new to the field and share one time.
+    /// The forces on all of `stars`, which are new to the solver and share one time.
     fn forces_on_all(&mut self, stars: &[Star]) -> Result<Vec<Force>> {
-        let all = everyone(stars);
+        let all = all_indices(stars);
         self.update(stars, &all)?;
         self.forces(stars, stars[0].time, &all)
     }
@@ -102,7 +102,7 @@ pub(super) fn predicted_texels<'a>(
     stars.into_iter().map(|star| star.predict(time)).map(|(x, v)| (texel(x), texel(v))).unzip()
 }
 
-/// The block that holds every star.
-pub(super) fn everyone(stars: &[Star]) -> Vec<u32> {
+/// The block that holds every star: the indices from 0 to N − 1.
+pub(super) fn all_indices(stars: &[Star]) -> Vec<u32> {
     (0..stars.len() as u32).collect()
 }

@@ -5,7 +5,7 @@
 
 use glam::DVec3;
 
-use super::field::{Field, Force, Star};
+use super::field::{Force, ForceSolver, Star};
 use super::method::{Method, State, Stop, Work};
 use super::settings::Integrator;
 use crate::error::Result;
@@ -14,7 +14,7 @@ use crate::render::picture::Scene;
 /// A step that ends within this share of the time asked for ends at it: ten steps of 0.1 make 1.
 const TIME_SLACK: f64 = 4.0 * f64::EPSILON;
 
-/// A body's place and motion. Each is the sum of two parts, so that a pair of floats is held exactly.
+/// A body's position and velocity. Each is a high and a low part, so that double-single is held exactly.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Phase {
     pub(super) mass: f64,
@@ -54,7 +54,7 @@ pub(super) enum Base {
 pub(super) struct Stage {
     pub(super) base: Base,
     pub(super) drift: f64,
-    /// Zero spares the force sum.
+    /// If this is zero, no forces are summed.
     pub(super) kick: f64,
 }
 
@@ -67,7 +67,7 @@ fn stages(integrator: Integrator, dt: f64) -> Vec<Stage> {
     }
 }
 
-/// Where the bodies live between outputs.
+/// Holds the bodies between outputs, on the host or the GPU, and applies stages to them.
 pub(super) trait Stepper {
     fn load(&mut self, phases: &[Phase]) -> Result<()>;
     fn stage(&mut self, stage: Stage) -> Result<()>;
@@ -84,8 +84,8 @@ pub(super) struct FixedStep {
     integrator: Integrator,
     dt: f64,
     work: Work,
-    /// The state that was last read back and found sound, and the work that had led to it.
-    sound: (Vec<Phase>, Work),
+    /// The last state that was read back and found finite, and the work that had led to it.
+    last_finite: (Vec<Phase>, Work),
 }
 
 impl FixedStep {
@@ -97,23 +97,23 @@ impl FixedStep {
         work: Work,
     ) -> Result<Self> {
         stepper.load(&phases)?;
-        Ok(Self { stepper, integrator, dt, work, sound: (phases, work) })
+        Ok(Self { stepper, integrator, dt, work, last_finite: (phases, work) })
     }
 
-    /// Reads the state back. One that is no longer finite is dropped for the last sound one.
-    fn read_sound(&mut self) -> Result<Vec<Phase>, Stop> {
+    /// Reads the state back. If it is no longer finite, the last finite one is restored.
+    fn read_finite(&mut self) -> Result<Vec<Phase>, Stop> {
         let phases = self.stepper.read()?;
         let broken =
             |phase: &Phase| !phase.position.iter().chain(&phase.velocity).all(|part| part.is_finite());
         let Some(body) = phases.iter().position(broken) else { return Ok(phases) };
-        self.work = self.sound.1;
-        self.stepper.load(&self.sound.0)?;
+        self.work = self.last_finite.1;
+        self.stepper.load(&self.last_finite.0)?;
         Err(Stop::NotFinite(body))
     }
 
     fn catch_up(&mut self) -> Result<(), Stop> {
-        if self.sound.1 != self.work {
-            self.sound = (self.read_sound()?, self.work);
+        if self.last_finite.1 != self.work {
+            self.last_finite = (self.read_finite()?, self.work);
         }
         Ok(())
     }
@@ -129,7 +129,7 @@ impl Method for FixedStep {
     }
 
     fn step(&mut self) -> Result<(), Stop> {
-        let bodies = self.sound.0.len();
+        let bodies = self.last_finite.0.len();
         for stage in stages(self.integrator, self.dt) {
             self.stepper.stage(stage)?;
             self.work.add_sum(if stage.kick == 0.0 { 0 } else { bodies }, bodies);
@@ -142,11 +142,11 @@ impl Method for FixedStep {
         self.catch_up()?;
         let rest = time - self.time();
         if rest <= time * TIME_SLACK {
-            return Ok(self.sound.0.iter().map(Phase::star).collect());
+            return Ok(self.last_finite.0.iter().map(Phase::star).collect());
         }
         stages(self.integrator, rest).into_iter().try_for_each(|stage| self.stepper.stage(stage))?;
-        let copy = self.read_sound()?;
-        self.stepper.load(&self.sound.0)?;
+        let copy = self.read_finite()?;
+        self.stepper.load(&self.last_finite.0)?;
         Ok(copy.iter().map(Phase::star).collect())
     }
 
@@ -156,7 +156,7 @@ impl Method for FixedStep {
 
     fn state(&mut self) -> Result<State, Stop> {
         self.catch_up()?;
-        Ok(State::Fixed(self.sound.0.clone()))
+        Ok(State::Fixed(self.last_finite.0.clone()))
     }
 
     fn scene(&mut self, _time: f64) -> Result<Scene<'_>> {
@@ -170,14 +170,14 @@ impl Method for FixedStep {
 
 /// The stages in `f64` on the host, for the paths that offer only a force sum.
 pub(super) struct HostStepper {
-    field: Box<dyn Field>,
+    solver: Box<dyn ForceSolver>,
     current: Vec<Star>,
     previous: Vec<Star>,
 }
 
 impl HostStepper {
-    pub(super) fn new(field: Box<dyn Field>) -> Self {
-        Self { field, current: Vec::new(), previous: Vec::new() }
+    pub(super) fn new(solver: Box<dyn ForceSolver>) -> Self {
+        Self { solver, current: Vec::new(), previous: Vec::new() }
     }
 }
 
@@ -191,7 +191,8 @@ impl Stepper for HostStepper {
         if base == Base::Current {
             self.previous.clone_from(&self.current);
         }
-        let accelerations = if kick == 0.0 { Vec::new() } else { self.field.accelerations(&self.current)? };
+        let accelerations =
+            if kick == 0.0 { Vec::new() } else { self.solver.accelerations(&self.current)? };
         for (next, now) in self.previous.iter_mut().zip(&self.current) {
             next.position += drift * now.velocity;
         }
@@ -207,10 +208,10 @@ impl Stepper for HostStepper {
     }
 
     fn scene(&mut self) -> Result<Scene<'_>> {
-        self.field.scene(&self.current, 0.0)
+        self.solver.scene(&self.current, 0.0)
     }
 
     fn forces_on(&mut self, copy: &[Star]) -> Result<Vec<Force>> {
-        self.field.forces_on_all(copy)
+        self.solver.forces_on_all(copy)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::field::{Field, Force, Star, everyone};
+use super::field::{Force, ForceSolver, Star, all_indices};
 use super::method::{Method, State, Stop, Work};
 use super::settings::Scheme;
 use super::timestep::StepRule;
@@ -11,11 +11,11 @@ use crate::render::picture::Scene;
 
 /// A step shorter than this has collapsed: two bodies are falling into each other.
 pub(super) const SHORTEST_STEP: f64 = 1.0 / (1_u64 << 40) as f64;
-/// So has one shorter than this share of the time, which the clock could not add exactly.
+/// A step has also collapsed if it is below this share of the time, since adding the two would round.
 const CLOCK_RESOLUTION: f64 = 1.0 / (1_u64 << 48) as f64;
 
 pub(super) struct Hermite {
-    field: Box<dyn Field>,
+    solver: Box<dyn ForceSolver>,
     rule: StepRule,
     stars: Vec<Star>,
     /// The stars that fall due at each time. A positive float's bits sort as it does.
@@ -27,9 +27,9 @@ pub(super) struct Hermite {
 }
 
 impl Hermite {
-    /// Gives each star its first step from `forces`, which `field` has just summed.
+    /// Gives each star its first step from `forces`, which `solver` has just summed.
     pub(super) fn start(
-        field: Box<dyn Field>,
+        solver: Box<dyn ForceSolver>,
         rule: StepRule,
         mut stars: Vec<Star>,
         forces: &[Force],
@@ -41,31 +41,33 @@ impl Hermite {
         share_steps(&rule, &mut stars);
         let mut work = Work::default();
         work.add_sum(stars.len(), stars.len());
-        Self::resume(field, rule, stars, work)
+        Self::resume(solver, rule, stars, work)
     }
 
     pub(super) fn resume(
-        field: Box<dyn Field>,
+        solver: Box<dyn ForceSolver>,
         rule: StepRule,
         stars: Vec<Star>,
         work: Work,
     ) -> Result<Self> {
         let time = stars.iter().map(|star| star.time).fold(0.0, f64::max);
-        let mut hermite = Self { field, rule, stars, due: BTreeMap::new(), replaced: Vec::new(), time, work };
-        let all = hermite.store(everyone(&hermite.stars))?;
+        let mut hermite =
+            Self { solver, rule, stars, due: BTreeMap::new(), replaced: Vec::new(), time, work };
+        let all = hermite.store(all_indices(&hermite.stars))?;
         hermite.schedule(&all);
         Ok(hermite)
     }
 
-    /// Hands `block`, which is in the order of the input, to the field, and returns the order that it has there.
+    /// Gives the stars of `block`, in input order, to the solver. Returns the order in which it stores them.
     ///
-    /// A block holds every star whose step is below some power of two, and so do its new steps. In the order of
-    /// their steps the stars of any block therefore come first, however the run got there.
+    /// They are stored by step length. A block holds every star whose step is below some power of two, before
+    /// the step and after it, so every later block is a prefix of the stored order, whatever the run's
+    /// history.
     fn store(&mut self, mut block: Vec<u32>) -> Result<Vec<u32>> {
         if self.rule.scheme == Scheme::Block {
             block.sort_by_key(|&index| self.stars[index as usize].step.to_bits());
         }
-        self.field.update(&self.stars, &block)?;
+        self.solver.update(&self.stars, &block)?;
         Ok(block)
     }
 
@@ -79,9 +81,9 @@ impl Hermite {
 
     /// Takes the stars of `block` to `time`, or else leaves them as they were.
     fn step_block(&mut self, block: &[u32], time: f64) -> Result<(), Stop> {
-        let Self { field, rule, stars, replaced, .. } = self;
+        let Self { solver, rule, stars, replaced, .. } = self;
         let shortest = SHORTEST_STEP.max(CLOCK_RESOLUTION * time);
-        let outcome = advance(&mut **field, rule, stars, block, time, replaced).and_then(|()| {
+        let outcome = advance(&mut **solver, rule, stars, block, time, replaced).and_then(|()| {
             let collapsed = block.iter().find(|&&index| stars[index as usize].step < shortest);
             collapsed.map_or(Ok(()), |&index| Err(Stop::Collapse(index as usize)))
         });
@@ -92,7 +94,7 @@ impl Hermite {
 /// Brings the `stars` of `block` to the end of a step at `time`, each with the step that it would take next.
 /// `replaced` gets them as they were.
 fn advance(
-    field: &mut dyn Field,
+    solver: &mut dyn ForceSolver,
     rule: &StepRule,
     stars: &mut [Star],
     block: &[u32],
@@ -101,9 +103,9 @@ fn advance(
 ) -> Result<(), Stop> {
     let mut not_finite = Vec::new();
     replaced.clear();
-    field.correct(stars, time, block, &mut |stars, indices, forces| {
-        // In three short loops a processor works on several stars at once. In one it would wait for each
-        // star's memory, and then for each of its roots.
+    solver.correct(stars, time, block, &mut |stars, indices, forces| {
+        // Three short loops let the processor overlap the work on several stars. One long loop would stall on
+        // each star's cache misses and square roots.
         replaced.extend(indices.iter().map(|&index| (index, stars[index as usize])));
         let olds = || replaced[replaced.len() - indices.len()..].iter().zip(forces);
         for ((index, old), force) in olds() {
@@ -171,18 +173,18 @@ impl Method for Hermite {
     }
 
     fn copy_at(&mut self, time: f64) -> Result<Vec<Star>, Stop> {
-        let mut behind = everyone(&self.stars);
+        let mut behind = all_indices(&self.stars);
         behind.retain(|&index| self.stars[index as usize].time != time);
         let mut copy = self.stars.clone();
         if !behind.is_empty() {
-            advance(&mut *self.field, &self.rule, &mut copy, &behind, time, &mut self.replaced)?;
+            advance(&mut *self.solver, &self.rule, &mut copy, &behind, time, &mut self.replaced)?;
         }
         Ok(copy)
     }
 
     fn forces_on(&mut self, copy: &[Star]) -> Result<Vec<Force>> {
-        let forces = self.field.forces_on_all(copy);
-        self.store(everyone(&self.stars))?;
+        let forces = self.solver.forces_on_all(copy);
+        self.store(all_indices(&self.stars))?;
         forces
     }
 
@@ -191,7 +193,7 @@ impl Method for Hermite {
     }
 
     fn scene(&mut self, time: f64) -> Result<Scene<'_>> {
-        self.field.scene(&self.stars, time)
+        self.solver.scene(&self.stars, time)
     }
 
     fn work(&self) -> Work {

@@ -15,7 +15,7 @@ pub(super) trait Method {
     /// Whether the next step ends no later than `until`.
     fn is_due(&self, until: f64) -> bool;
 
-    /// Takes the next step. If it cannot, the last sound state is kept.
+    /// Takes the next step. If it cannot, the last valid state is kept.
     fn step(&mut self) -> Result<(), Stop>;
 
     /// A copy of the bodies brought to `time`, which is before the end of the next step. The bodies

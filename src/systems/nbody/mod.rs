@@ -14,7 +14,7 @@
 //! - **tuned** keeps the bodies on the GPU, loops over the sources in the shader, and holds each position
 //!   in two floats. It also runs leapfrog, and the RK2 of Playne, Johnson and Hawick's *Benchmarking GPU Devices
 //!   with N-Body Simulations* (2009), wholly in shaders.
-//! - **cpu** sums in `f64`, and judges the other two.
+//! - **cpu** sums in `f64`, and is the reference for the other two.
 //!
 //! ```
 //! use quadpass::systems::nbody::{Settings, Simulation, plummer};

@@ -1,4 +1,4 @@
-//! A run: an integrator, the clock in the user's units, and the watch that is kept on both.
+//! A run: an integrator, its time in the user's units, and its diagnostics.
 
 mod guard;
 
@@ -21,21 +21,21 @@ const MAX_STEPS: f64 = (1_u64 << 32) as f64;
 
 /// Bodies moving under their own gravity.
 ///
-/// Looking never disturbs them: whatever is asked for between two steps comes from a copy, so the trajectory
-/// depends on the input and the settings alone.
+/// Output between two steps is computed from a copy, so the trajectory depends on the input and the settings
+/// alone.
 pub struct Simulation {
     run: Run,
     plan: Plan,
     masses: Vec<f64>,
     method: Box<dyn Method>,
-    moment: Moment,
+    cache: Cache,
     /// The work and the elapsed time at the last inspection.
     inspected: (Work, f64),
 }
 
 /// What is known of the bodies at the time reached, each part found when it is first wanted.
 #[derive(Default)]
-struct Moment {
+struct Cache {
     stars: Option<Vec<Star>>,
     forces: Option<Vec<Force>>,
     diagnostics: Option<Diagnostics>,
@@ -58,7 +58,8 @@ impl Simulation {
         check_goal(goal, [time; 2], f64::INFINITY)
     }
 
-    /// The path's half of [`Self::new`], which a timing counts. It refuses a `goal` before any force sum.
+    /// The part of [`Self::new`] that runs on the backend, and so belongs in a timing. It refuses a bad
+    /// `goal` before any force sum.
     pub(crate) fn unmeasured(
         backend: &Backend,
         snapshot: &Snapshot,
@@ -89,11 +90,11 @@ impl Simulation {
             history: Vec::new(),
         };
         let mut simulation = Self::assemble(run, plan, bodies.iter().map(|body| body.mass).collect(), method);
-        simulation.moment = Moment { stars: Some(stars), forces, diagnostics: None };
+        simulation.cache = Cache { stars: Some(stars), forces, diagnostics: None };
         Ok(simulation)
     }
 
-    /// The host's half, which it leaves out.
+    /// The rest of [`Self::new`]: measures the initial diagnostics on the host.
     pub(crate) fn measure_start(&mut self) -> Result<()> {
         self.run.initial = self.diagnostics()?;
         Ok(())
@@ -109,7 +110,7 @@ impl Simulation {
 
     fn assemble(run: Run, plan: Plan, masses: Vec<f64>, method: Box<dyn Method>) -> Self {
         let inspected = (run.work, run.elapsed);
-        Self { run, plan, masses, method, moment: Moment::default(), inspected }
+        Self { run, plan, masses, method, cache: Cache::default(), inspected }
     }
 
     /// Integrates to exactly `until`, and checks the energy there.
@@ -140,7 +141,7 @@ impl Simulation {
     pub fn snapshot(&mut self) -> Result<Snapshot> {
         let Run { units, time, .. } = self.run;
         self.stars()?;
-        let stars = self.moment.stars.iter().flatten();
+        let stars = self.cache.stars.iter().flatten();
         Ok(Snapshot::new(time, stars.zip(&self.masses).map(|(star, &mass)| units.body(star, mass)).collect()))
     }
 
@@ -152,7 +153,7 @@ impl Simulation {
 
     /// Measures the bodies at the time reached.
     pub fn diagnostics(&mut self) -> Result<Diagnostics> {
-        if let Some(known) = self.moment.diagnostics {
+        if let Some(known) = self.cache.diagnostics {
             return Ok(known);
         }
         let snapshot = self.snapshot()?;
@@ -175,7 +176,7 @@ impl Simulation {
                  other units"
             )));
         }
-        Ok(*self.moment.diagnostics.insert(measured))
+        Ok(*self.cache.diagnostics.insert(measured))
     }
 
     /// |ΔE/E| between the start and the time reached.
@@ -204,12 +205,12 @@ impl Simulation {
         let elapsed = self.internal_time(until).max(self.run.elapsed);
         if !self.method.is_due(elapsed) {
             if until != self.run.time {
-                (self.run.time, self.run.elapsed, self.moment) = (until, elapsed, Moment::default());
+                (self.run.time, self.run.elapsed, self.cache) = (until, elapsed, Cache::default());
             }
             return Ok(true);
         }
         self.method.step().map_err(|stop| self.explain(stop))?;
-        self.follow_method();
+        self.update_clock();
         self.run.time = self.run.time.min(until);
         self.inspect()?;
         Ok(false)
@@ -242,7 +243,8 @@ impl Simulation {
         self.masses.len()
     }
 
-    /// Does the path's share of the work for output at the time reached, and leaves the host's for later.
+    /// Brings a copy of the bodies to the time reached, perhaps with their forces. That is the backend's part
+    /// of an output, which is timed; the host's part comes later.
     pub(crate) fn synchronise(&mut self, with_forces: bool) -> Result<()> {
         if with_forces || self.masses.len() > HOST_ENERGY_BODIES {
             self.internal_forces()?;
@@ -250,7 +252,7 @@ impl Simulation {
         self.stars().map(drop)
     }
 
-    /// Applies the run's force kernel to the bodies at the time reached, and judges it by the CPU path.
+    /// Applies the run's force kernel to the bodies at the time reached, and compares it with the CPU path.
     pub(crate) fn compare(&mut self) -> Result<Comparison> {
         let (engine, stars) = (self.plan.engine.clone(), self.stars()?.to_vec());
         let comparison = match self.run.settings.integrator {
@@ -261,15 +263,15 @@ impl Simulation {
     }
 
     fn stars(&mut self) -> Result<&[Star]> {
-        let stars = match self.moment.stars.take() {
+        let stars = match self.cache.stars.take() {
             Some(known) => known,
             None => self.method.copy_at(self.run.elapsed).map_err(|stop| self.explain(stop))?,
         };
-        Ok(self.moment.stars.insert(stars))
+        Ok(self.cache.stars.insert(stars))
     }
 
     fn internal_forces(&mut self) -> Result<&[Force]> {
-        let forces = match self.moment.forces.take() {
+        let forces = match self.cache.forces.take() {
             Some(known) => known,
             None => {
                 let stars = self.stars()?.to_vec();
@@ -279,7 +281,7 @@ impl Simulation {
         if let Some(body) = forces.iter().position(|force| !force.is_finite()) {
             return Err(self.explain(Stop::NotFinite(body)));
         }
-        Ok(self.moment.forces.insert(forces))
+        Ok(self.cache.forces.insert(forces))
     }
 
     fn internal_time(&self, time: f64) -> f64 {
@@ -287,11 +289,11 @@ impl Simulation {
     }
 
     /// Sets the clock to the end of the integrator's last step.
-    fn follow_method(&mut self) {
+    fn update_clock(&mut self) {
         self.run.elapsed = self.method.time();
         self.run.time = self.run.start + self.run.elapsed * self.run.units.time;
         self.run.work = self.method.work();
-        self.moment = Moment::default();
+        self.cache = Cache::default();
     }
 }
 

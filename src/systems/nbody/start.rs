@@ -2,7 +2,7 @@
 
 use super::encounter;
 use super::engine::Engine;
-use super::field::{Field, Force, Star};
+use super::field::{Force, ForceSolver, Star};
 use super::fixed::{FixedStep, Phase};
 use super::hermite::{Hermite, SHORTEST_STEP};
 use super::method::{Method, State, Work};
@@ -12,7 +12,7 @@ use super::units::{Units, power_of_two_below};
 use crate::error::{Error, Result, refuse};
 use crate::stream::Backend;
 
-type Begun = (Box<dyn Method>, Option<Vec<Force>>);
+type Started = (Box<dyn Method>, Option<Vec<Force>>);
 
 /// The thesis's longest step, in internal units.
 const DEFAULT_LONGEST_STEP: f64 = 0.125;
@@ -54,7 +54,7 @@ impl Plan {
     }
 
     /// The integrator at time zero, with the forces there if it had to sum them.
-    pub(super) fn begin(&self, stars: &[Star], time: f64) -> Result<Begun> {
+    pub(super) fn begin(&self, stars: &[Star], time: f64) -> Result<Started> {
         let collision = |[a, b]: [usize; 2], place: &str| {
             let (a, b) = (a + 1, b + 1);
             Error::Numerics(format!(
@@ -78,24 +78,24 @@ impl Plan {
                 None,
             ));
         }
-        let mut field = self.engine.field(stars.len())?;
-        let forces = field.forces_on_all(stars)?;
+        let mut solver = self.engine.solver(stars.len())?;
+        let forces = solver.forces_on_all(stars)?;
         if let Some(body) = forces.iter().position(|force| !force.is_finite()) {
             return Err(collision(
                 encounter::with_partner(stars, body).unwrap_or([body; 2]),
                 "all but touching",
             ));
         }
-        let rule = self.rule(&*field, stars);
-        Ok((Box::new(Hermite::start(field, rule, stars.to_vec(), &forces)?), Some(forces)))
+        let rule = self.rule(&*solver, stars);
+        Ok((Box::new(Hermite::start(solver, rule, stars.to_vec(), &forces)?), Some(forces)))
     }
 
     pub(super) fn resume(&self, state: State, work: Work) -> Result<Box<dyn Method>> {
         Ok(match state {
             State::Hermite(stars) => {
-                let field = self.engine.field(stars.len())?;
-                let rule = self.rule(&*field, &stars);
-                Box::new(Hermite::resume(field, rule, stars, work)?)
+                let solver = self.engine.solver(stars.len())?;
+                let rule = self.rule(&*solver, &stars);
+                Box::new(Hermite::resume(solver, rule, stars, work)?)
             }
             State::Fixed(phases) => {
                 let stepper = self.engine.stepper(phases.len())?;
@@ -104,7 +104,7 @@ impl Plan {
         })
     }
 
-    fn rule(&self, field: &dyn Field, stars: &[Star]) -> StepRule {
+    fn rule(&self, solver: &dyn ForceSolver, stars: &[Star]) -> StepRule {
         let Settings { scheme, criterion, eta, dt, single_state, .. } = self.settings;
         StepRule {
             scheme,
@@ -113,7 +113,7 @@ impl Plan {
             longest: if scheme == Scheme::Block { power_of_two_below(self.step) } else { self.step },
             fixed: dt.map(|_| self.step),
             total_mass: stars.iter().map(|star| star.mass).sum(),
-            rounding: field.rounding(),
+            rounding: solver.rounding(),
             single_state,
         }
     }

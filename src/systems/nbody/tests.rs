@@ -1,8 +1,8 @@
 //! Tests of the force sum at sizes beyond what `verify` has time for.
 
-use super::compare::{self, Blur};
+use super::compare::{self, InputError};
 use super::engine::Engine;
-use super::field::{Star, everyone};
+use super::field::{Star, all_indices};
 use super::units::Units;
 use super::*;
 use crate::stream::{Backend, Gpu, Variant};
@@ -19,15 +19,20 @@ fn tuned(gpu: &Gpu, precision: Precision) -> Engine {
 /// A cut-off loop would lose whole percents of the potential, and rounding the input loses under a millionth.
 fn assert_right_on_a_few(engine: &Engine, stars: &[Star]) {
     let block = [0, 1, 65_535, 65_536, stars.len() as u32 - 1];
-    let mut field = engine.field(stars.len()).unwrap();
-    field.update(stars, &everyone(stars)).unwrap();
-    let found = field.forces(stars, 0.0, &block).unwrap();
-    let expected = cpu::CpuField::new(engine.softening).sum::<true>(stars, 0.0, &block);
+    let mut solver = engine.solver(stars.len()).unwrap();
+    solver.update(stars, &all_indices(stars)).unwrap();
+    let found = solver.forces(stars, 0.0, &block).unwrap();
+    let expected = cpu::CpuSolver::new(engine.softening).sum::<true>(stars, 0.0, &block);
     for (found, expected) in found.iter().zip(&expected) {
         assert!((found.potential / expected.potential - 1.0).abs() < 1e-6, "{found:?} for {expected:?}");
     }
-    let comparison =
-        compare::forces(engine, &compare::as_seen(engine, stars), &block, &found, Blur::default());
+    let comparison = compare::forces(
+        engine,
+        &compare::rounded_as_on_path(engine, stars),
+        &block,
+        &found,
+        InputError::default(),
+    );
     assert!(comparison.ok(), "{comparison}");
 }
 
@@ -52,7 +57,7 @@ fn a_block_too_large_for_one_batch_is_right_in_every_batch() {
     let hermite = compare::all_forces(
         &engine,
         &stars,
-        &engine.field(stars.len()).unwrap().forces_on_all(&stars).unwrap(),
+        &engine.solver(stars.len()).unwrap().forces_on_all(&stars).unwrap(),
     );
     assert!(hermite.ok(), "{hermite}");
     let kick = compare::accelerations(&engine, &stars, &mut *engine.stepper(stars.len()).unwrap()).unwrap();
@@ -65,7 +70,7 @@ fn splitting_the_passes_into_short_draws_changes_no_bits() {
     let [whole, split] = [None, Some(1 << 18)].map(|draw_budget| {
         let gpu = crate::testing::gpu_with(|options| options.draw_budget = draw_budget);
         let forces =
-            tuned(&gpu, Precision::DoubleSingle).field(stars.len()).unwrap().forces_on_all(&stars).unwrap();
+            tuned(&gpu, Precision::DoubleSingle).solver(stars.len()).unwrap().forces_on_all(&stars).unwrap();
         (forces, gpu.passes())
     });
     assert!(whole.0 == split.0 && split.1 > whole.1 + 10, "{} and {} draws", whole.1, split.1);

@@ -11,9 +11,10 @@ const FIRST_STEP_ETA: f64 = 0.005;
 /// An acceleration counts as at least this share of the pulls that make it up. Where they cancel, steps in
 /// proportion to |a| would never get past its zero.
 const LEAST_ACCELERATION: f64 = 1.0 / 256.0;
-/// The rounding errors in one acceleration, in effect.
+/// The typical error of one acceleration, in units of the path's rounding error.
 const ROUNDINGS_PER_FORCE: f64 = 2.0;
-/// The crackle may shorten a step this many times, compared with what the jerks alone ask for.
+/// The crackle (the jerk's second derivative) is noisy. It may shorten a step by at most this factor,
+/// compared with the step that the jerks alone give.
 const CRACKLE_TRUST: f64 = 8.0;
 
 /// The rule for steps, in internal units.
@@ -26,7 +27,7 @@ pub(super) struct StepRule {
     /// One step for all, in place of the criterion.
     pub(super) fixed: Option<f64>,
     pub(super) total_mass: f64,
-    /// Of one operation in the force sum.
+    /// The relative rounding error of one operation in the force sum.
     pub(super) rounding: f64,
     /// Whether each step ends by rounding the state to floats.
     pub(super) single_state: bool,
@@ -51,7 +52,7 @@ impl StepRule {
             Criterion::Aarseth => self.aarseth(old, new, time - old.time),
             Criterion::Jerk => self.eta * self.acceleration_scale(new) / new.jerk.length(),
         };
-        // A body that feels no force wants 0/0, and `min` passes over that NaN.
+        // For a body that feels no force the criterion is 0/0, and `min` ignores that NaN.
         let allowed = wanted.min(2.0 * old.step).min(self.longest);
         if self.scheme != Scheme::Block {
             return allowed;
@@ -85,7 +86,7 @@ impl StepRule {
         let mean_snap = (new.jerk - old.jerk) / dt;
         let full = step((mean_snap + dt / 2.0 * crackle).length(), crackle.length());
 
-        // Coarse positions are noise of a size that is not known here. The jerks alone hardly feel it.
+        // Rounded positions add noise of unknown size to the crackle, but hardly any to the jerks.
         full.max((step(mean_snap.length(), 0.0) / CRACKLE_TRUST).min(old.step))
     }
 }

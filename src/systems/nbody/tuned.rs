@@ -4,7 +4,7 @@
 //! predicts every body; [`sum`] finds the forces; and only the block's are read back. RK2 and leapfrog need
 //! the host for nothing, and run wholly in [`stepper`]'s passes.
 
-pub(super) mod cut;
+pub(super) mod partition;
 mod resident;
 mod self_test;
 pub(super) mod stepper;
@@ -14,7 +14,7 @@ mod words;
 use self::resident::Resident;
 use self::sum::{ForceSum, GROUP, Quantities};
 use self::words::Texture;
-use super::field::{Correct, Field, Force, Star};
+use super::field::{Correct, Force, ForceSolver, Star};
 use super::settings::Precision;
 use crate::error::Result;
 use crate::render::picture::Scene;
@@ -22,10 +22,10 @@ use crate::stream::gather::Gather;
 use crate::stream::{Gpu, Shape};
 use crate::verify::F32_ROUNDING;
 
-/// So many stars stay in the nearest cache while they are corrected.
-const HANDFUL: usize = 64;
+/// Stars are corrected this many at a time, which fit the processor's L1 cache.
+const CORRECTION_CHUNK: usize = 64;
 
-pub(super) struct TunedField {
+pub(super) struct TunedSolver {
     resident: Resident,
     sum: ForceSum,
     /// Position, velocity, and perhaps the position's low words, at the time of the block.
@@ -34,7 +34,7 @@ pub(super) struct TunedField {
     shown: Vec<Texture>,
 }
 
-impl TunedField {
+impl TunedSolver {
     /// Refuses double-single precision if this driver does not keep the low words.
     pub(super) fn new(gpu: &Gpu, bodies: usize, softening: f64, precision: Precision) -> Result<Self> {
         if precision == Precision::DoubleSingle {
@@ -53,13 +53,15 @@ impl TunedField {
         })
     }
 
-    /// Hands `take` the bodies of `block` with their forces, a handful at a time, in the order of their places.
+    /// Calls `take` with the bodies of `block` and their forces, a chunk at a time, in their order on the
+    /// GPU.
     fn sum_forces(&mut self, time: f64, block: &[u32], mut take: impl FnMut(&[u32], &[Force])) -> Result<()> {
         self.resident.predict(time, &mut self.predicted)?;
         let places = self.resident.sorted_places(block);
-        // A run may take in places that are not wanted.
+        // A range bridges small gaps, so it may include bodies that are not in the block.
         let mut wanted = places.iter().map(|&place| place as usize).peekable();
-        let (mut bodies, mut forces) = (Vec::with_capacity(HANDFUL), Vec::with_capacity(HANDFUL));
+        let (mut bodies, mut forces) =
+            (Vec::with_capacity(CORRECTION_CHUNK), Vec::with_capacity(CORRECTION_CHUNK));
         for run in resident::runs(&places) {
             self.sum.read(&self.predicted, run.start / GROUP * GROUP..run.end, |place, force| {
                 if wanted.next_if_eq(&place).is_none() {
@@ -67,7 +69,7 @@ impl TunedField {
                 }
                 bodies.push(self.resident.occupant(place));
                 forces.push(force);
-                if bodies.len() == HANDFUL || wanted.peek().is_none() {
+                if bodies.len() == CORRECTION_CHUNK || wanted.peek().is_none() {
                     take(&bodies, &forces);
                     bodies.clear();
                     forces.clear();
@@ -78,7 +80,7 @@ impl TunedField {
     }
 }
 
-impl Field for TunedField {
+impl ForceSolver for TunedSolver {
     fn rounding(&self) -> f64 {
         F32_ROUNDING
     }

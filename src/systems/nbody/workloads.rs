@@ -2,7 +2,7 @@
 
 use super::compare;
 use super::engine::Engine;
-use super::field::{Field, Force, Star, everyone};
+use super::field::{Force, ForceSolver, Star, all_indices};
 use super::fixed::Stepper;
 use super::models::plummer;
 use super::settings::{Precision, Settings};
@@ -13,7 +13,7 @@ use crate::error::Result;
 use crate::stream::{Backend, Variant};
 use crate::verify::Comparison;
 
-/// The thesis's.
+/// The softening length of the thesis.
 pub(super) const SOFTENING: f64 = 1.0 / 256.0;
 const UNIT: &str = "G interactions/s";
 /// Instructions for one interaction, counted in force.frag: the root takes a slot.
@@ -77,17 +77,17 @@ fn pairs(stars: &[Star]) -> f64 {
 
 /// Prediction, the sum and the readback, for a block of every body.
 fn hermite(backend: &Backend, scale: Scale, precision: Precision) -> Result<Trial> {
-    type State = (Box<dyn Field>, Vec<Star>, Vec<Force>);
+    type State = (Box<dyn ForceSolver>, Vec<Star>, Vec<Force>);
     let (engine, stars) = cluster(backend, scale, precision)?;
-    let (mut field, block) = (engine.field(stars.len())?, everyone(&stars));
-    field.update(&stars, &block)?;
+    let (mut solver, block) = (engine.solver(stars.len())?, all_indices(&stars));
+    solver.update(&stars, &block)?;
     let work = work(&engine, pairs(&stars), HERMITE_INSTRUCTIONS, 2.0);
-    let run = move |(field, stars, forces): &mut State| {
-        *forces = field.forces(stars, 0.0, &block)?;
+    let run = move |(solver, stars, forces): &mut State| {
+        *forces = solver.forces(stars, 0.0, &block)?;
         Ok(work)
     };
     let check = move |(_, stars, forces): &mut State| Ok(compare::all_forces(&engine, stars, forces));
-    Ok(Trial::new(format!("N = {}", stars.len()), (field, stars, Vec::new()), run, check))
+    Ok(Trial::new(format!("N = {}", stars.len()), (solver, stars, Vec::new()), run, check))
 }
 
 /// The upload, and one kick of a fixed-step integrator.

@@ -7,7 +7,7 @@ use glam::DVec3;
 use super::cpu::{self, Smoothing, Water};
 use super::passes::GlParticles;
 use super::rounding;
-use super::scene::{Coupling, Particle, Scene, Statue};
+use super::scene::{Coupling, MeshObstacle, Particle, Scene};
 use super::simulation::{Path, Simulation};
 use crate::error::Result;
 use crate::stream::Variant;
@@ -17,8 +17,8 @@ use crate::verify::Comparison;
 const SNAP: f64 = 0.09;
 
 impl Simulation {
-    /// The worst difference from the CPU path in the next step, which is not taken. On the CPU path itself,
-    /// which has no judge, there is none.
+    /// The worst difference from the CPU path in the next step, which is not taken. The CPU path is the
+    /// reference, so on it there is none.
     pub(crate) fn compare(&mut self) -> Result<Comparison> {
         self.ensure_sound()?;
         let (steps_done, scene) = (self.steps_done(), &self.scene);
@@ -47,7 +47,8 @@ impl Simulation {
 
     /// The worst texel of the distance maps, if the GL path drew any.
     pub(crate) fn compare_maps(&self) -> Result<Option<Comparison>> {
-        let (Path::Gl(gl), Some((Statue { mesh, views }, _))) = (&self.path, &self.scene.boundaries.statue)
+        let (Path::Gl(gl), Some((MeshObstacle { mesh, views }, _))) =
+            (&self.path, &self.scene.boundaries.obstacle)
         else {
             return Ok(None);
         };
@@ -77,7 +78,7 @@ fn coupling(
     forces: Vec<DVec3>,
 ) -> Result<Comparison> {
     let smoothing = if gl.variant == Variant::Classic { Smoothing::Footprints } else { Smoothing::Particles };
-    let bounds = rounding::coupling_bounds(scene, &cpu::probes(scene, particles), smoothing);
+    let bounds = rounding::coupling_bounds(scene, &cpu::at_force_time(scene, particles), smoothing);
     let worst =
         vectors(forces, cpu::coupling_forces(scene, particles, smoothing), &|i| bounds[i]).of("the forces");
     Ok(match &scene.coupling {

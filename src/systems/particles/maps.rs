@@ -104,7 +104,7 @@ impl Views {
 
 /// The texels whose middles a flat triangle covers, once grown by `slack`.
 fn covered([a, b, c]: [DVec2; 3], slack: f64, side: usize) -> impl Iterator<Item = (usize, usize)> {
-    // The hair's breadth leaves no crack along an edge that two triangles share.
+    // The tiny extra slack leaves no crack along an edge that two triangles share.
     let (winding, slack) = ((b - a).perp_dot(c - a).signum(), slack + 1e-9);
     let inside = move |point: DVec2| {
         [(a, b), (b, c), (c, a)]

@@ -26,7 +26,7 @@ impl Simulation {
             }
             // Drawn a little large, the particles close up into a surface.
             Coupling::Fluid(_) => (balls(1.4), Palette::Water),
-            Coupling::None if scene.boundaries.statue.is_some() => (balls(1.0), Palette::Heat),
+            Coupling::None if scene.boundaries.obstacle.is_some() => (balls(1.0), Palette::Heat),
             Coupling::None => (balls(1.0), Palette::Water),
             _ => (balls(1.0), Palette::Viridis),
         };
@@ -54,7 +54,7 @@ fn solids(boundaries: &Boundaries) -> Vec<Solid> {
     let balls = boundaries.spheres.iter().filter(|(sphere, _)| sphere.side > 0.0);
     let balls =
         balls.map(|(sphere, _)| Solid::Ball { centre: vec3(sphere.centre), radius: sphere.radius as f32 });
-    let mesh = boundaries.statue.iter().map(|(statue, _)| &statue.mesh.triangles);
+    let mesh = boundaries.obstacle.iter().map(|(obstacle, _)| &obstacle.mesh.triangles);
     let mesh =
         mesh.map(|triangles| Solid::Triangles(triangles.iter().map(|corners| corners.map(vec3)).collect()));
     floor.into_iter().chain(outline).chain(blocks).chain(balls).chain(mesh).collect()

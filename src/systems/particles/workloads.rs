@@ -6,7 +6,7 @@ use rand::seq::SliceRandom;
 
 use super::cpu;
 use super::passes::BATCH;
-use super::scene::{Coupling, MAX_COUNT, Particle, Scene, SceneFile, Statue};
+use super::scene::{Coupling, MAX_COUNT, MeshObstacle, Particle, Scene, SceneFile};
 use super::simulation::Simulation;
 use crate::bench::{Coverage, Scale, Trial, Work, Workload};
 use crate::error::Result;
@@ -45,11 +45,11 @@ fn uncoupled(backend: &Backend, scale: Scale, name: &str) -> Result<Trial> {
     let steps = scale.pick(8, if is_tuned(backend) { BATCH } else { 8 }, 2 * BATCH);
     let passes = if is_tuned(backend) { 1.0 / steps.min(BATCH) as f64 } else { 1.0 };
     // Only a particle near the mesh consults its maps.
-    let maps = scene.boundaries.statue.as_ref().map_or(0.0, |(Statue { views, .. }, _)| {
+    let maps = scene.boundaries.obstacle.as_ref().map_or(0.0, |(MeshObstacle { views, .. }, _)| {
         let near = flying.iter().filter(|row| DVec3::from_slice(*row).distance(views.centre) < views.radius);
         (views.frames.len() * near.count()) as f64 / flying.len() as f64
     });
-    // Instructions: of a step, of a map, and of the dice that each pass rolls for the next launch.
+    // Instructions: of a step, of a map, and of the random numbers that each pass draws for the next launch.
     let flops = 2.0 * (70.0 + 40.0 * maps + 280.0 * passes);
     let each = Work { flops, ..Work::fetching(0.0, 2.0 * passes + maps, TEXEL_BYTES) };
     Ok(trial(backend, Simulation::new(backend, scene)?, String::new(), steps, each))

@@ -22,9 +22,9 @@ pub(super) fn check(backend: &Backend, method: Method, shape: Shape) -> Result<(
     refuse!("a grid of {shape} is too large: {cause}; the largest size that fits is {largest} a side")
 }
 
-/// The error for a grid that `gpu` ran out of memory for. OpenGL cannot say how much a card has, so this takes
-/// all that it will give, and gives it back.
-pub(super) fn shortage(gpu: &Gpu, method: Method, shape: Shape) -> Error {
+/// The error for a grid that `gpu` ran out of memory for. OpenGL cannot say how much a card has, so this
+/// measures it by allocating until that fails.
+pub(super) fn out_of_memory(gpu: &Gpu, method: Method, shape: Shape) -> Error {
     const SLAB_SIDE: usize = 1024;
     const SLAB_BYTES: usize = SLAB_SIDE * SLAB_SIDE * size_of::<Pair>();
     let slab = |_| gpu.zeros::<Pair>("slab", Shape::plane(SLAB_SIDE, SLAB_SIDE)).ok();

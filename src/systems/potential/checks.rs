@@ -66,7 +66,7 @@ fn deposit(gpu: &Gpu) -> Result<Comparison> {
 
 fn judged(backend: &Backend, method: Method, shape: Shape, values: Vec<f64>) -> Result<Comparison> {
     let density = Density::grid(Grid::new(shape, values)?, 0.7)?;
-    Ok(density.judge(&density.potential(backend, method)?).0.of(shape))
+    Ok(density.compare(&density.potential(backend, method)?).0.of(shape))
 }
 
 /// Both signs and empty cells; a width that fills no texel; one, two and three axes.

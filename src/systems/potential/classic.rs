@@ -1,6 +1,6 @@
 //! The paper's method: the host walks the cells, and each one that has mass is a pass over the whole grid.
 
-use super::Listener;
+use super::ProgressCallback;
 use super::grid::{cell_of, extents};
 use crate::error::Result;
 use crate::stream::{Array, PingPong, Source};
@@ -9,14 +9,14 @@ use crate::stream::{Array, PingPong, Source};
 /// would keep only four digits.
 const PASSES_PER_READBACK: usize = 1024;
 
-/// A progress bar hears of the work after about this many fragments.
+/// Progress is reported after about this many fragments.
 const FRAGMENTS_PER_REPORT: usize = 1 << 26;
 
-pub(super) fn potential(masses: &Array<f32>, listener: &mut dyn Listener) -> Result<Vec<f64>> {
+pub(super) fn potential(masses: &Array<f32>, progress: &mut dyn ProgressCallback) -> Result<Vec<f64>> {
     let (gpu, shape) = (masses.gpu(), masses.shape());
     let sources: Vec<_> =
         masses.download()?.into_iter().enumerate().filter(|&(_, mass)| mass != 0.0).collect();
-    listener.planned(sources.len() as u64 * shape.len() as u64);
+    progress.planned(sources.len() as u64 * shape.len() as u64);
 
     let kernel = gpu.kernel(Source::library("potential/classic.frag"))?;
     let mut potential = PingPong::with_twin(gpu.zeros::<f32>("potential", shape)?)?;
@@ -38,7 +38,7 @@ pub(super) fn potential(masses: &Array<f32>, listener: &mut dyn Listener) -> Res
         }
         if done.is_multiple_of(FRAGMENTS_PER_REPORT.div_ceil(shape.len())) {
             gpu.finish()?;
-            listener.advanced(done as f64 / sources.len() as f64);
+            progress.advanced(done as f64 / sources.len() as f64);
         }
     }
     Ok(total)

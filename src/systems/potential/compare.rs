@@ -22,14 +22,14 @@ const FEWEST_RANDOM_CELLS: usize = 32;
 
 impl Density {
     /// How `potential` compares with the direct sums, and at how many cells those were taken.
-    pub(crate) fn judge(&self, potential: &Grid) -> (Comparison, usize) {
+    pub(crate) fn compare(&self, potential: &Grid) -> (Comparison, usize) {
         self.judge_within(SAMPLE_PAIRS, potential)
     }
 
     pub(super) fn judge_within(&self, pairs: usize, potential: &Grid) -> (Comparison, usize) {
         let (shape, scale) = (self.shape(), self.spacing().powi(2));
         let sources = Sources::new(&cpu::density(self));
-        let cells = cells_to_judge(potential, pairs / sources.len().max(1));
+        let cells = cells_to_compare(potential, pairs / sources.len().max(1));
         let sums: Vec<_> = cells.par_iter().map(|&index| sources.sum_at(cell_of(index, shape))).collect();
         let magnitudes = sums.iter().map(|&(_, magnitudes)| magnitudes).fold(0.0, f64::max);
         let bound = (ACCURACY + self.deposit_roundings() as f64 * F32_ROUNDING) * magnitudes * scale;
@@ -59,7 +59,7 @@ impl Density {
 
 /// Every cell if that is `affordable`. Otherwise the corners, where images would show, the centre, the
 /// deepest cell, and others at random.
-fn cells_to_judge(potential: &Grid, affordable: usize) -> Vec<usize> {
+fn cells_to_compare(potential: &Grid, affordable: usize) -> Vec<usize> {
     let (shape, values) = (potential.shape(), potential.values());
     if shape.len() <= affordable {
         return (0..shape.len()).collect();

@@ -18,7 +18,7 @@
 
 use std::mem::swap;
 
-use super::Listener;
+use super::ProgressCallback;
 use super::grid::extents;
 use crate::error::Result;
 use crate::stream::fft::{self, Step};
@@ -81,7 +81,7 @@ impl Convolution {
     pub(super) fn potential(
         &mut self,
         masses: &Array<f32>,
-        listener: &mut dyn Listener,
+        progress: &mut dyn ProgressCallback,
     ) -> Result<&Array<f32>> {
         let (cells, texels) = (extents(masses.shape()), extents(self.green_spectrum.shape()));
         let (work, branches) = (&mut self.work, 1 << self.forks.len());
@@ -95,7 +95,7 @@ impl Convolution {
         let mut multiply = |work: &mut Work, mirrored: bool| {
             masses.gpu().finish()?;
             done += 1;
-            listener.advanced(f64::from(done) / f64::from(branches + 1));
+            progress.advanced(f64::from(done) / f64::from(branches + 1));
             work.advance(|old, new| {
                 let mut pass = self.multiply.pass();
                 pass.read("spectra", old)

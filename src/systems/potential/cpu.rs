@@ -1,4 +1,4 @@
-//! The CPU path, in f64: the judge of the others. Distances are in cells.
+//! The CPU path, in f64: the reference for the others. Distances are in cells.
 
 use std::borrow::Cow;
 
@@ -10,12 +10,12 @@ use rustfft::FftDirection::{Forward, Inverse};
 use super::cloud::Cloud;
 use super::density::Content;
 use super::grid::{cell_of, index_of};
-use super::{Density, Grid, Listener, Method, Model};
+use super::{Density, Grid, Method, Model, ProgressCallback};
 use crate::stream::Shape;
 use crate::stream::fft::cpu::{along_rows, transposed};
 use crate::stream::fft::fast_length;
 
-/// A progress bar hears of the work after about this many pairs.
+/// Progress is reported after about this many pairs.
 const PAIRS_PER_REPORT: usize = 1 << 28;
 
 /// ρ in every cell.
@@ -63,10 +63,10 @@ fn position(cell: [usize; 3]) -> DVec3 {
 }
 
 /// −Σ ρ / r for every cell.
-pub(super) fn potential(density: &Grid, method: Method, listener: &mut dyn Listener) -> Vec<f64> {
+pub(super) fn potential(density: &Grid, method: Method, progress: &mut dyn ProgressCallback) -> Vec<f64> {
     match method {
-        Method::Direct => direct(density, listener),
-        Method::Fft => convolve(density, listener),
+        Method::Direct => direct(density, progress),
+        Method::Fft => convolve(density, progress),
     }
 }
 
@@ -106,22 +106,22 @@ fn green(r2: f64) -> f64 {
     if r2 > 0.0 { -1.0 / r2.sqrt() } else { 0.0 }
 }
 
-fn direct(density: &Grid, listener: &mut dyn Listener) -> Vec<f64> {
+fn direct(density: &Grid, progress: &mut dyn ProgressCallback) -> Vec<f64> {
     let (shape, sources) = (density.shape(), Sources::new(density));
-    listener.planned(sources.len() as u64 * shape.len() as u64);
+    progress.planned(sources.len() as u64 * shape.len() as u64);
     let cells_per_report = (PAIRS_PER_REPORT / sources.len().max(1)).max(rayon::current_num_threads());
     let mut potential = Vec::with_capacity(shape.len());
     while potential.len() < shape.len() {
         let cells = potential.len()..shape.len().min(potential.len() + cells_per_report);
         potential.par_extend(cells.into_par_iter().map(|index| sources.sum_at(cell_of(index, shape)).0));
-        listener.advanced(potential.len() as f64 / shape.len() as f64);
+        progress.advanced(potential.len() as f64 / shape.len() as f64);
     }
     potential
 }
 
 /// The textbook's zero-padded convolution. After the transform along x each frequency is a problem of its
 /// own in y and z, so only one padded plane exists at a time.
-fn convolve(density: &Grid, listener: &mut dyn Listener) -> Vec<f64> {
+fn convolve(density: &Grid, progress: &mut dyn ProgressCallback) -> Vec<f64> {
     let [width, height, depth] = density.shape().extents();
     let (padded_width, rows) = (padded(width), height * depth);
     // The spectrum of a real row is symmetric, so half of it says everything.
@@ -142,7 +142,7 @@ fn convolve(density: &Grid, listener: &mut dyn Listener) -> Vec<f64> {
     let mut planes = planes_of(&|x, row| if x < width { density.values()[row * width + x] } else { 0.0 });
     for (frequency, (plane, green)) in planes.chunks_mut(rows).zip(greens.chunks(rows)).enumerate() {
         convolve_plane(plane, green, [height, depth]);
-        listener.advanced(frequency as f64 / frequencies as f64);
+        progress.advanced(frequency as f64 / frequencies as f64);
     }
     drop(greens);
 

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::workloads::JUDGED_PAIRS;
+use super::workloads::CHECKED_PAIRS;
 use super::{Density, Method, Model};
 use crate::bench::{Experiment, Findings, Path, Setup};
 use crate::error::{Error, Result};
@@ -19,13 +19,13 @@ const MODELS: [(Model, f64); 3] = [
 const STATED_SIZE: usize = 121;
 
 /// The CPU comes first: the others are measured against it.
-const WAYS: [(&str, Path, Method); 4] = [
+const SERIES: [(&str, Path, Method); 4] = [
     ("cpu", Path::Cpu, Method::Direct),
     ("classic", Path::Classic, Method::Direct),
     ("direct", Path::Tuned, Method::Direct),
     ("fft", Path::Tuned, Method::Fft),
 ];
-/// The order of measuring: what a fast way leaves of its time goes to the slower ones.
+/// The order of measuring: the time that a fast series leaves over goes to the slower ones.
 const FASTEST_FIRST: [usize; 4] = [3, 2, 0, 1];
 
 const NOTES: [&str; 3] = [
@@ -37,7 +37,7 @@ const NOTES: [&str; 3] = [
     "The Gaussian is below the range of f32 beyond r = 9.3, so it has about as many sources as the spheres.",
 ];
 
-/// The seconds that each of [`WAYS`] took, if there was time for it.
+/// The seconds that each of [`SERIES`] took, if there was time for it.
 struct Row {
     model: Model,
     size: usize,
@@ -56,7 +56,7 @@ fn run(setup: &Setup) -> Result<Findings> {
     let empty_rows = |&size| MODELS.map(|(model, _)| Row { model, size, seconds: [None; 4] });
     let mut rows: Vec<Row> = sizes.iter().flat_map(empty_rows).collect();
     for (done, way) in FASTEST_FIRST.into_iter().enumerate() {
-        let (share, mut last) = (setup.share_among(WAYS.len() - done), None);
+        let (share, mut last) = (setup.share_among(SERIES.len() - done), None);
         for row in &mut rows {
             // The sources stay the same as the grid grows, so every time grows with the cells.
             let cells = (row.size as f64).powi(3);
@@ -90,14 +90,14 @@ fn run(setup: &Setup) -> Result<Findings> {
 }
 
 fn measure(setup: &Setup, density: &Density, way: usize) -> Result<f64> {
-    let (name, path, method) = WAYS[way];
+    let (name, path, method) = SERIES[way];
     let run = || setup.time(|| density.potential(&path.on(&setup.gpu), method));
     let (mut potential, mut seconds) = run()?;
     // A short run may be mostly the driver's doing: llvmpipe compiles again for textures of a new kind.
     if path != Path::Cpu && seconds < 1.0 && !setup.scale.is_smoke() {
         (potential, seconds) = run()?;
     }
-    match density.judge_within(JUDGED_PAIRS, &potential) {
+    match density.judge_within(CHECKED_PAIRS, &potential) {
         (comparison, _) if comparison.ok() => Ok(seconds),
         (comparison, _) => Err(Error::Numerics(format!("the {name} potential is wrong: {comparison}"))),
     }
@@ -107,7 +107,7 @@ fn table(rows: &[Row]) -> Vec<Vec<serde_json::Value>> {
     let mut table = Vec::new();
     for (model, stated) in MODELS {
         for row in rows.iter().filter(|row| row.model == model) {
-            let speed_ups = (1..WAYS.len()).map(|way| row.speed_up(way));
+            let speed_ups = (1..SERIES.len()).map(|way| row.speed_up(way));
             let figures =
                 row.seconds.into_iter().chain(speed_ups).chain([(row.size == STATED_SIZE).then_some(stated)]);
             table.push(
@@ -123,7 +123,7 @@ fn plot(rows: &[Row]) -> Plot {
     for (model, stated) in MODELS {
         let panel = |quantity| Panel::new(Axis::log("N"), Axis::log(format!("{}: {quantity}", model.name())));
         let (mut times, mut speed_ups) = (panel("seconds"), panel("speed-up"));
-        for (way, (name, ..)) in WAYS.into_iter().enumerate() {
+        for (way, (name, ..)) in SERIES.into_iter().enumerate() {
             let rows = || rows.iter().filter(|row| row.model == model);
             times = times.series(
                 name,

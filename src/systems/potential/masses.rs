@@ -74,7 +74,8 @@ fn deposit(cloud: &Cloud, masses: &mut Array<f32>) -> Result<f64> {
     let (mut corners, mut bodies) = (gpu.zeros("corners", shape)?, gpu.zeros("bodies", shape)?);
     let mut batch_masses = gpu.zeros::<f32>("masses of a batch", masses.shape())?;
     for batch in cloud.points.chunks(BODIES_PER_BATCH) {
-        // Whole cells and fractions go up apart, or a body far along the grid would lose digits.
+        // A body's cell and its place within it are uploaded separately, or f32 would lose digits far along
+        // the grid.
         let (cells, fractions): (Vec<[i32; 4]>, Vec<[f32; 4]>) = batch
             .iter()
             .map(|point| {

@@ -35,8 +35,8 @@ impl fmt::Display for Method {
     }
 }
 
-/// Hears how a computation is getting on.
-pub(crate) trait Listener {
+/// Receives the progress of a computation.
+pub(crate) trait ProgressCallback {
     /// A direct sum is about to evaluate this many pairs of cells.
     fn planned(&mut self, _pairs: u64) {}
 
@@ -44,27 +44,27 @@ pub(crate) trait Listener {
     fn advanced(&mut self, _done: f64) {}
 }
 
-impl Listener for () {}
+impl ProgressCallback for () {}
 
 impl Density {
     /// The potential of every cell. The classic path sums directly, whatever the `method`.
     pub fn potential(&self, backend: &Backend, method: Method) -> Result<Grid> {
-        self.potential_heard_by(backend, method, &mut ())
+        self.potential_with_progress(backend, method, &mut ())
     }
 
-    pub(crate) fn potential_heard_by(
+    pub(crate) fn potential_with_progress(
         &self,
         backend: &Backend,
         method: Method,
-        listener: &mut dyn Listener,
+        progress: &mut dyn ProgressCallback,
     ) -> Result<Grid> {
         let method = method.on(backend);
         capacity::check(backend, method, self.shape())?;
         let (mut values, scale) = match backend {
-            Backend::Cpu => (cpu::potential(&cpu::density(self), method, listener), self.spacing().powi(2)),
+            Backend::Cpu => (cpu::potential(&cpu::density(self), method, progress), self.spacing().powi(2)),
             Backend::Gl(gpu, variant) => {
-                self.sum_on(gpu, *variant, method, listener).map_err(|error| match error {
-                    Error::OutOfMemory(_) => capacity::shortage(gpu, method, self.shape()),
+                self.sum_on(gpu, *variant, method, progress).map_err(|error| match error {
+                    Error::OutOfMemory(_) => capacity::out_of_memory(gpu, method, self.shape()),
                     other => other,
                 })?
             }
@@ -84,15 +84,15 @@ impl Density {
         gpu: &Gpu,
         variant: Variant,
         method: Method,
-        listener: &mut dyn Listener,
+        progress: &mut dyn ProgressCallback,
     ) -> Result<(Vec<f64>, f64)> {
         let Masses { array, scale } = Masses::new(gpu, self)?;
         let values = match (method, variant) {
-            (Method::Direct, Variant::Classic) => classic::potential(&array, listener)?,
-            (Method::Direct, Variant::Tuned) => tuned::potential(&array, listener)?,
+            (Method::Direct, Variant::Classic) => classic::potential(&array, progress)?,
+            (Method::Direct, Variant::Tuned) => tuned::potential(&array, progress)?,
             (Method::Fft, _) => {
                 let mut convolution = Convolution::new(gpu, self.shape())?;
-                let values = convolution.potential(&array, listener)?.download()?;
+                let values = convolution.potential(&array, progress)?.download()?;
                 values.into_iter().map(f64::from).collect()
             }
         };

@@ -48,8 +48,8 @@ pub use density::Density;
 pub(crate) use density::LENGTHS;
 pub use grid::Grid;
 pub(crate) use grid::{MAX_CELLS, MAX_SIDE};
-pub(crate) use method::Listener;
 pub use method::Method;
+pub(crate) use method::ProgressCallback;
 pub use model::Model;
 pub(crate) use profile::Profile;
 

@@ -1,6 +1,6 @@
 //! The tuned direct sum. direct.frag says why it is fast; this side lists the sources that are not empty.
 
-use super::Listener;
+use super::ProgressCallback;
 use super::grid::extents;
 use crate::error::Result;
 use crate::stream::{Array, PingPong, Shape, Source};
@@ -16,16 +16,16 @@ pub(super) const ROOTS_PER_RUN: usize = 11;
 const RUNS_PER_GROUP: usize = 16;
 const MOST_GROUPS: usize = 16;
 
-/// A progress bar hears of the work after about this many pairs.
+/// Progress is reported after about this many pairs.
 const PAIRS_PER_REPORT: usize = 1 << 31;
 
 /// As the shader has it: the first cell, then the eight masses.
 type Run = [[f32; 4]; 3];
 
-pub(super) fn potential(masses: &Array<f32>, listener: &mut dyn Listener) -> Result<Vec<f64>> {
+pub(super) fn potential(masses: &Array<f32>, progress: &mut dyn ProgressCallback) -> Result<Vec<f64>> {
     let (gpu, shape) = (masses.gpu(), masses.shape());
     let runs = occupied_runs(&masses.download()?, shape);
-    listener.planned(runs.iter().map(|run| cells_on_grid(run, shape) * shape.len() as u64).sum());
+    progress.planned(runs.iter().map(|run| cells_on_grid(run, shape) * shape.len() as u64).sum());
 
     let source = Source::library("potential/direct.frag");
     let kernel =
@@ -56,7 +56,7 @@ pub(super) fn potential(masses: &Array<f32>, listener: &mut dyn Listener) -> Res
         })?;
         if done.is_multiple_of(PAIRS_PER_REPORT.div_ceil(pairs_per_pass)) {
             gpu.finish()?;
-            listener.advanced(done as f64 / passes as f64);
+            progress.advanced(done as f64 / passes as f64);
         }
     }
 

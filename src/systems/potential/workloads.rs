@@ -11,8 +11,8 @@ use crate::stream::fft::{self, ComplexArray, Fft};
 use crate::stream::{Backend, Shape, Variant};
 use crate::verify::{Comparison, sample};
 
-/// The judge's sample, in pairs: a twentieth of a second.
-pub(super) const JUDGED_PAIRS: usize = 1 << 24;
+/// The pairs that the CPU path sums to check a result: a twentieth of a second.
+pub(super) const CHECKED_PAIRS: usize = 1 << 24;
 
 pub(super) fn workloads() -> Vec<Workload> {
     const NO_CLASSIC: &[Path] = &[Path::Tuned, Path::Cpu];
@@ -47,7 +47,7 @@ fn whole_run(backend: &Backend, density: Density, method: Method, work: Work) ->
         Ok(work)
     };
     let state = (density, Grid::of(shape, vec![0.0; shape.len()]));
-    Trial::new(shape, state, run, |(density, potential)| Ok(density.judge_within(JUDGED_PAIRS, potential).0))
+    Trial::new(shape, state, run, |(density, potential)| Ok(density.judge_within(CHECKED_PAIRS, potential).0))
 }
 
 fn direct(backend: &Backend, scale: Scale) -> Result<Trial> {
@@ -91,7 +91,7 @@ fn convolution(backend: &Backend, scale: Scale) -> Result<Trial> {
     Ok(Trial::new(shape, convolution, run, move |convolution| {
         let values =
             convolution.result().download()?.into_iter().map(|value| f64::from(value) * masses.scale);
-        Ok(density.judge_within(JUDGED_PAIRS, &Grid::of(shape, values.collect())).0)
+        Ok(density.judge_within(CHECKED_PAIRS, &Grid::of(shape, values.collect())).0)
     }))
 }
 

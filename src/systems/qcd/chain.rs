@@ -4,7 +4,7 @@ use super::atlas::{Atlas, Updater};
 use super::cpu;
 use super::gauge::Gauge;
 use super::lattice::Parity;
-use super::measure::Meter;
+use super::measure::PlaquetteReducer;
 use crate::error::{Result, refuse};
 use crate::stream::Backend;
 
@@ -60,7 +60,7 @@ pub struct Chain {
 }
 
 enum Links {
-    Gl { atlas: Atlas, updater: Updater, meter: Box<Meter> },
+    Gl { atlas: Atlas, updater: Updater, reducer: Box<PlaquetteReducer> },
     Cpu(Gauge),
 }
 
@@ -75,7 +75,7 @@ impl Chain {
             Backend::Gl(gpu, variant) => Links::Gl {
                 atlas: Atlas::upload(gpu, start)?,
                 updater: Updater::new(gpu, start.lattice)?,
-                meter: Box::new(Meter::new(gpu, *variant, start.lattice)?),
+                reducer: Box::new(PlaquetteReducer::new(gpu, *variant, start.lattice)?),
             },
             Backend::Cpu => Links::Cpu(start.clone()),
         };
@@ -92,7 +92,7 @@ impl Chain {
         self.update_all(Step::HeatBath { beta, seed, sweep: self.sweeps })?;
         self.sweeps = self.sweeps.wrapping_add(1);
         match &mut self.links {
-            Links::Gl { atlas, meter, .. } => meter.plaquette(atlas),
+            Links::Gl { atlas, reducer, .. } => reducer.plaquette(atlas),
             Links::Cpu(gauge) => Ok(cpu::measure(gauge).plaquette()),
         }
     }

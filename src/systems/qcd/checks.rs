@@ -2,7 +2,7 @@
 
 use super::chain::Ensemble;
 use super::classic::Classic;
-use super::dirac::{Fermion, Field, Fields, Hop, Path};
+use super::dirac::{Fermion, FermionField, Fields, Hop, Path};
 use super::gauge::Gauge;
 use super::lattice::{Lattice, Parity};
 use super::pion::{Quarks, pion};
@@ -14,9 +14,9 @@ use crate::error::Result;
 use crate::stream::{Backend, Gpu, Variant};
 use crate::verify::{Check, Comparison, F32_ROUNDING};
 
-/// In the first, a step ahead and a step behind differ even for cells of two sites. In the second, no two
-/// axes could be swapped unseen, and a cell is its own neighbour. No texture's side is a power of two, here
-/// or below, because llvmpipe would compile each shader once more for that.
+/// In the first lattice, a site's forward and backward neighbours differ even where a texel holds two sites.
+/// In the second, swapping any two axes would show, and a texel is its own neighbour. No texture's side is a
+/// power of two in any check, because llvmpipe would compile each shader once more for that.
 const LATTICES: [[usize; 4]; 2] = [[6, 6, 4, 6], [2, 10, 6, 4]];
 
 pub(super) fn checks() -> Vec<Check> {
@@ -63,7 +63,7 @@ fn hops<P: Path>(path: &mut P, gauge: &Gauge, fermion: Fermion) -> Result<Compar
     Comparison::worst_of(used.iter().map(|&(count, adjoint, onto)| {
         let hop = Hop { scale: -0.75, adjoint, onto };
         let fields = path.fields();
-        let on_path: [Field<P>; 3] = [
+        let on_path: [FermionField<P>; 3] = [
             fields.uploaded("psi", &psi, onto.other())?,
             fields.uploaded("a", &a, onto)?,
             fields.uploaded("b", &b, onto)?,
@@ -71,7 +71,7 @@ fn hops<P: Path>(path: &mut P, gauge: &Gauge, fermion: Fermion) -> Result<Compar
         let mut result = fields.zeros("result")?;
         let path_terms = [(0.5, &on_path[1]), (-1.25, &on_path[2])];
         if (fermion, count) == (Fermion::Staggered, 2) {
-            // The free pion judges the step.
+            // The update of y is tested by the check of the free pion.
             let mut y = fields.zeros("y")?;
             path.hop_and_step(hop, &on_path[0], &path_terms, &mut result, (1.0, &mut y))?;
         } else {

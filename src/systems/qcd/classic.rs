@@ -94,7 +94,7 @@ impl Classic {
 impl Path for Classic {
     type Fields = GlFields;
     const EVEN_ODD: bool = false;
-    const REACH: f64 = GlFields::REACH;
+    const ATTAINABLE_RESIDUAL: f64 = GlFields::ATTAINABLE_RESIDUAL;
 
     fn fields(&mut self) -> &mut GlFields {
         &mut self.fields

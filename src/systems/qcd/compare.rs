@@ -101,7 +101,7 @@ pub(super) fn correlator(
         Fermion::Wilson => (1.0 - 8.0 * parameter).max(ASSUMED_GAP),
         Fermion::Staggered => parameter,
     };
-    // A solve that missed its tolerance earns no wider bound, and no residual is measured to better than f64.
+    // A solve that missed its tolerance gets no wider bound, and no residual is measured to better than f64.
     let residuals = actual.residual.min(quarks.tolerance()) + exact_residual + 16.0 * f64::EPSILON;
     let distance = (quarks.sources() as f64).sqrt() * residuals / gap;
     let bound = |t: usize| distance * (2.0 * exact[t].sqrt() + distance);

@@ -1,4 +1,4 @@
-//! What the two Dirac operators have in common, and what a path must offer to have them inverted.
+//! What the two Dirac operators have in common, and what a path must implement to have them inverted.
 
 use std::fmt;
 
@@ -97,31 +97,31 @@ pub(super) type Term<'a, F> = (f64, &'a F);
 
 /// Where a path keeps its quark fields, and the arithmetic on them that needs no links.
 pub(super) trait Fields {
-    type Field;
+    type FermionField;
 
-    fn zeros(&self, name: &str) -> Result<Self::Field>;
+    fn zeros(&self, name: &str) -> Result<Self::FermionField>;
 
     /// Copies from a whole host field; only its sites of `parity` if the path is even-odd.
-    fn upload(&self, values: &[Colour], parity: Parity, field: &mut Self::Field) -> Result<()>;
+    fn upload(&self, values: &[Colour], parity: Parity, field: &mut Self::FermionField) -> Result<()>;
 
     /// The reverse. Sites that the field does not hold keep their values.
-    fn download(&self, field: &Self::Field, parity: Parity, values: &mut [Colour]) -> Result<()>;
+    fn download(&self, field: &Self::FermionField, parity: Parity, values: &mut [Colour]) -> Result<()>;
 
     /// A new field of these values.
-    fn uploaded(&self, name: &str, values: &[Colour], parity: Parity) -> Result<Self::Field> {
+    fn uploaded(&self, name: &str, values: &[Colour], parity: Parity) -> Result<Self::FermionField> {
         let mut field = self.zeros(name)?;
         self.upload(values, parity, &mut field)?;
         Ok(field)
     }
 
     /// Sets y = a x + b y.
-    fn combine(&mut self, x: Term<Self::Field>, b: f64, y: &mut Self::Field) -> Result<()>;
+    fn combine(&mut self, x: Term<Self::FermionField>, b: f64, y: &mut Self::FermionField) -> Result<()>;
 
     /// Σ weight · |field|². There is one Wilson term, or up to two staggered ones.
-    fn norm2(&mut self, terms: &[Term<Self::Field>]) -> Result<f64>;
+    fn norm2(&mut self, terms: &[Term<Self::FermionField>]) -> Result<f64>;
 }
 
-pub(super) type Field<P> = <<P as Path>::Fields as Fields>::Field;
+pub(super) type FermionField<P> = <<P as Path>::Fields as Fields>::FermionField;
 
 /// A hopping term on one configuration: classic, tuned or CPU.
 pub(super) trait Path {
@@ -131,7 +131,7 @@ pub(super) trait Path {
     const EVEN_ODD: bool;
 
     /// The smallest relative residual that its precision lets one solve reach.
-    const REACH: f64;
+    const ATTAINABLE_RESIDUAL: f64;
 
     fn fields(&mut self) -> &mut Self::Fields;
 
@@ -139,19 +139,19 @@ pub(super) trait Path {
     fn hop(
         &mut self,
         hop: Hop,
-        psi: &Field<Self>,
-        terms: &[Term<Field<Self>>],
-        result: &mut Field<Self>,
+        psi: &FermionField<Self>,
+        terms: &[Term<FermionField<Self>>],
+        result: &mut FermionField<Self>,
     ) -> Result<()>;
 
     /// A hop of staggered quarks with two terms, which also adds α times the first term's field to y.
     fn hop_and_step(
         &mut self,
         hop: Hop,
-        psi: &Field<Self>,
-        terms: &[Term<Field<Self>>; 2],
-        result: &mut Field<Self>,
-        (alpha, y): (f64, &mut Field<Self>),
+        psi: &FermionField<Self>,
+        terms: &[Term<FermionField<Self>>; 2],
+        result: &mut FermionField<Self>,
+        (alpha, y): (f64, &mut FermionField<Self>),
     ) -> Result<()> {
         self.fields().combine((alpha, terms[0].1), 1.0, y)?;
         self.hop(hop, psi, terms, result)
@@ -159,7 +159,7 @@ pub(super) trait Path {
 
     /// |result|² + weight · |ψ|², straight after the hop from ψ to that result, which a path may have used to
     /// square them. The weight is 0 for Wilson quarks.
-    fn norm2_of_hop(&mut self, psi: Term<Field<Self>>, result: &Field<Self>) -> Result<f64> {
+    fn norm2_of_hop(&mut self, psi: Term<FermionField<Self>>, result: &FermionField<Self>) -> Result<f64> {
         self.fields().norm2(&[(1.0, result), psi][..if psi.0 == 0.0 { 1 } else { 2 }])
     }
 }

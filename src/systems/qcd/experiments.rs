@@ -12,7 +12,7 @@ use crate::bench::{Findings, Path, Setup, Trial};
 use crate::error::{Error, Result};
 use crate::formats::plot::{Axis, Panel, Plot, Style};
 
-/// Those of the authors' figure.
+/// The lattices of the paper's figure.
 const LATTICES: [[usize; 4]; 5] =
     [[8, 8, 8, 8], [8, 8, 8, 16], [16, 16, 16, 8], [16, 16, 16, 24], [16, 16, 16, 64]];
 

@@ -19,20 +19,20 @@ impl Gauge {
         let Backend::Gl(gpu, variant) = backend else { return Ok(cpu::measure(self)) };
         let atlas = Atlas::upload(gpu, self)?;
         let [plaquette_spatial, plaquette_temporal, link_trace] =
-            Meter::new(gpu, *variant, self.lattice)?.means(&atlas)?;
+            PlaquetteReducer::new(gpu, *variant, self.lattice)?.means(&atlas)?;
         let polyakov = polyakov(gpu, *variant, self.lattice, &atlas)?;
         Ok(Observables { plaquette_spatial, plaquette_temporal, link_trace, polyakov })
     }
 }
 
 /// Measures plaquettes sweep after sweep, without allocating.
-pub(super) struct Meter {
+pub(super) struct PlaquetteReducer {
     kernel: Kernel,
     traces: Array<[f32; 4]>,
     sum: Reducer<[f32; 4]>,
 }
 
-impl Meter {
+impl PlaquetteReducer {
     pub(super) fn new(gpu: &Gpu, variant: Variant, lattice: Lattice) -> Result<Self> {
         let [lx, ly, lz, lt] = lattice.dims();
         let shape = Shape::plane(lx * ly, lz * lt);

@@ -8,20 +8,20 @@
 
 use std::mem::swap;
 
-use super::dirac::{Dirac, Fermion, Field, Fields, Hop, Path, Term};
+use super::dirac::{Dirac, Fermion, FermionField, Fields, Hop, Path, Term};
 use super::lattice::Parity::{Even, Odd};
 use super::su3::Colour;
 use crate::error::Result;
 use crate::solve::Krylov;
 use crate::solve::multishift::Shifted;
 
-/// A [`Normal`] of any path.
+/// A [`NormalEquations`] of any path.
 pub(super) trait Inverter: Shifted {
     /// Whether it solves for the even sites only.
     fn is_even_odd(&self) -> bool;
 
-    /// See [`Path::REACH`].
-    fn reach(&self) -> f64;
+    /// See [`Path::ATTAINABLE_RESIDUAL`].
+    fn attainable_residual(&self) -> f64;
 
     /// Sets the operator and the right-hand side of the next solve.
     fn load(&mut self, dirac: Dirac, source: &[Colour]) -> Result<()>;
@@ -30,21 +30,21 @@ pub(super) trait Inverter: Shifted {
     fn unload(&mut self, dirac: Dirac, shift: Option<usize>, solution: &mut [Colour]) -> Result<()>;
 }
 
-pub(super) struct Normal<P: Path> {
+pub(super) struct NormalEquations<P: Path> {
     operator: Operator<P>,
-    residual: Field<P>,
+    residual: FermionField<P>,
     /// A pass cannot write the residual that it reads.
-    next_residual: Field<P>,
+    next_residual: FermionField<P>,
     /// K†p or ½Hp: the direction, with half of A applied.
-    halfway: Field<P>,
+    halfway: FermionField<P>,
     unshifted: Iterate<P>,
     shifted: Vec<Iterate<P>>,
 }
 
 /// A system's approximation y of A⁻¹b, and its direction p.
 struct Iterate<P: Path> {
-    y: Field<P>,
-    p: Field<P>,
+    y: FermionField<P>,
+    p: FermionField<P>,
 }
 
 impl<P: Path> Iterate<P> {
@@ -57,7 +57,7 @@ struct Operator<P: Path> {
     path: P,
     dirac: Dirac,
     /// The odd sites between the two hops of a Schur complement.
-    between: Option<Field<P>>,
+    between: Option<FermionField<P>>,
 }
 
 impl<P: Path> Operator<P> {
@@ -65,9 +65,9 @@ impl<P: Path> Operator<P> {
     fn wilson(
         &mut self,
         adjoint: bool,
-        (weight, psi): Term<Field<P>>,
-        plus: Option<Term<Field<P>>>,
-        result: &mut Field<P>,
+        (weight, psi): Term<FermionField<P>>,
+        plus: Option<Term<FermionField<P>>>,
+        result: &mut FermionField<P>,
     ) -> Result<()> {
         let hopping = self.dirac.hopping;
         let hopped = match &mut self.between {
@@ -85,7 +85,7 @@ impl<P: Path> Operator<P> {
     }
 }
 
-impl<P: Path> Normal<P> {
+impl<P: Path> NormalEquations<P> {
     pub(super) fn new(mut path: P, dirac: Dirac) -> Result<Self> {
         let fields = path.fields();
         let has_complement = P::EVEN_ODD && dirac.fermion == Fermion::Wilson;
@@ -101,12 +101,12 @@ impl<P: Path> Normal<P> {
     }
 
     /// Like [`Inverter::load`] for the same operator, from a field that the path already holds.
-    pub(super) fn reload(&mut self, source: &Field<P>) -> Result<()> {
+    pub(super) fn reload(&mut self, source: &FermionField<P>) -> Result<()> {
         self.operator.path.fields().combine((1.0, source), 0.0, &mut self.residual)
     }
 }
 
-impl<P: Path> Krylov for Normal<P> {
+impl<P: Path> Krylov for NormalEquations<P> {
     fn start(&mut self) -> Result<f64> {
         let fields = self.operator.path.fields();
         fields.combine((0.0, &self.residual), 0.0, &mut self.unshifted.y)?;
@@ -146,7 +146,7 @@ impl<P: Path> Krylov for Normal<P> {
     }
 }
 
-impl<P: Path> Shifted for Normal<P> {
+impl<P: Path> Shifted for NormalEquations<P> {
     fn start_shifts(&mut self, count: usize) -> Result<()> {
         let fields = self.operator.path.fields();
         for index in self.shifted.len()..count {
@@ -165,13 +165,13 @@ impl<P: Path> Shifted for Normal<P> {
     }
 }
 
-impl<P: Path> Inverter for Normal<P> {
+impl<P: Path> Inverter for NormalEquations<P> {
     fn is_even_odd(&self) -> bool {
         P::EVEN_ODD
     }
 
-    fn reach(&self) -> f64 {
-        P::REACH
+    fn attainable_residual(&self) -> f64 {
+        P::ATTAINABLE_RESIDUAL
     }
 
     fn load(&mut self, dirac: Dirac, source: &[Colour]) -> Result<()> {

@@ -164,7 +164,7 @@ pub fn pion(backend: &Backend, gauge: &Gauge, quarks: &Quarks) -> Result<Vec<Pio
     pion_with_progress(backend, gauge, quarks, &mut |_, _| Ok(()))
 }
 
-/// `progress` hears, after each iteration, the number of sources done and the residual of this one.
+/// Calls `progress` after each iteration, with the number of sources done and the residual of this one.
 pub(crate) fn pion_with_progress(
     backend: &Backend,
     gauge: &Gauge,

@@ -7,7 +7,7 @@ use super::cpu::{self, Cpu};
 use super::dirac::{Dirac, Fermion, Hop};
 use super::gauge::{Gauge, filled};
 use super::lattice::Parity;
-use super::normal::{Inverter, Normal};
+use super::normal::{Inverter, NormalEquations};
 use super::su3::{Colour, NO_COLOUR, norm2};
 use super::tuned::Tuned;
 use crate::error::Result;
@@ -63,12 +63,12 @@ impl<'a> Solver<'a> {
         let dirac = Dirac::new(fermion, 1.0);
         let inverter: Box<dyn Inverter> = match backend {
             Backend::Gl(gpu, Variant::Classic) => {
-                Box::new(Normal::new(Classic::new(gpu, gauge, fermion)?, dirac)?)
+                Box::new(NormalEquations::new(Classic::new(gpu, gauge, fermion)?, dirac)?)
             }
             Backend::Gl(gpu, Variant::Tuned) => {
-                Box::new(Normal::new(Tuned::new(gpu, gauge, fermion)?, dirac)?)
+                Box::new(NormalEquations::new(Tuned::new(gpu, gauge, fermion)?, dirac)?)
             }
-            Backend::Cpu => Box::new(Normal::new(Cpu::new(gauge, fermion), dirac)?),
+            Backend::Cpu => Box::new(NormalEquations::new(Cpu::new(gauge, fermion), dirac)?),
         };
         let zeros = || filled(gauge.lattice.volume() * fermion.spins(), NO_COLOUR);
         Ok(Self { gauge, fermion, precision, inverter, defect: zeros()?, scratch: zeros()? })
@@ -116,7 +116,8 @@ impl<'a> Solver<'a> {
         let heavier: Vec<usize> = (0..masses.len()).filter(|&index| index != lightest).collect();
         let shifts: Vec<f64> =
             heavier.iter().map(|&index| masses[index].powi(2) - masses[lightest].powi(2)).collect();
-        let goal = Goal { tolerance: (goal.tolerance / 2.0).max(self.inverter.reach()), ..goal };
+        let goal =
+            Goal { tolerance: (goal.tolerance / 2.0).max(self.inverter.attainable_residual()), ..goal };
         self.inverter.load(Dirac::new(self.fermion, masses[lightest]), source)?;
         let (outcome, iterations) = multishift(&mut *self.inverter, &shifts, goal, progress)?;
         for (index, (x, spent)) in guesses.iter_mut().enumerate() {
@@ -190,7 +191,7 @@ impl Correctable for System<'_, '_> {
         Ok(outcome)
     }
 
-    fn reach(&self) -> f64 {
-        self.solver.inverter.reach()
+    fn attainable_residual(&self) -> f64 {
+        self.solver.inverter.attainable_residual()
     }
 }

@@ -102,7 +102,7 @@ pub(super) struct GlFields {
     pub(super) layout: Layout,
     combine: Kernel,
     square: Kernel,
-    /// What a pass writes that would update a triple in place. The two then change places.
+    /// A pass cannot update a triple in place, so it writes this one, and the two are swapped.
     pub(super) spare: Textures,
     /// Each texel's share of two scalar products.
     pub(super) squares: Array<[f32; 2]>,
@@ -111,7 +111,7 @@ pub(super) struct GlFields {
 
 impl GlFields {
     /// The smallest relative residual worth asking of one solve in f32.
-    pub(super) const REACH: f64 = 2e-6;
+    pub(super) const ATTAINABLE_RESIDUAL: f64 = 2e-6;
 
     pub(super) fn new(gpu: &Gpu, layout: Layout) -> Result<Self> {
         Ok(Self {
@@ -147,7 +147,7 @@ impl GlFields {
 }
 
 impl Fields for GlFields {
-    type Field = Textures;
+    type FermionField = Textures;
 
     fn zeros(&self, name: &str) -> Result<Textures> {
         zeros(&self.gpu, name, self.layout.shape(), self.layout.textures())

@@ -14,9 +14,10 @@ pub(super) struct Tuned {
     gpu: Gpu,
     fields: GlFields,
     atlas: Atlas,
-    /// By the number of terms that ride along, and last with a step too. Each is compiled when it is first needed.
+    /// One kernel for each number of terms fused with the hop, and a last that also updates the solution.
+    /// Each is compiled when it is first needed.
     kernels: [Option<Kernel>; 4],
-    /// How many may: Wilson's two take 21 texture units, and OpenGL 3.3 promises 16.
+    /// The most terms that can be fused: Wilson's two take 21 texture units, and OpenGL 3.3 promises 16.
     most_terms: usize,
     /// Whether the squares that the last hop wrote are those of its whole result.
     squared: bool,
@@ -86,7 +87,7 @@ impl Tuned {
 impl Path for Tuned {
     type Fields = GlFields;
     const EVEN_ODD: bool = true;
-    const REACH: f64 = GlFields::REACH;
+    const ATTAINABLE_RESIDUAL: f64 = GlFields::ATTAINABLE_RESIDUAL;
 
     fn fields(&mut self) -> &mut GlFields {
         &mut self.fields
@@ -131,7 +132,7 @@ impl Path for Tuned {
     }
 }
 
-/// All of `items`, round from the one at `first`.
+/// All of `items`, starting at `first` and wrapping around.
 fn starting_at<T>(first: usize, items: &[T]) -> impl Iterator<Item = &T> {
     items[first..].iter().chain(&items[..first])
 }

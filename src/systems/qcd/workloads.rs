@@ -11,7 +11,7 @@ use super::cpu::{self, Cpu};
 use super::dirac::{Dirac, Fermion, Fields, Hop, Path};
 use super::gauge::Gauge;
 use super::lattice::{Lattice, Parity};
-use super::normal::{Inverter, Normal};
+use super::normal::{Inverter, NormalEquations};
 use super::su3::{Colour, NO_COLOUR, dot, norm2};
 use super::tuned::Tuned;
 use super::{compare, samples};
@@ -53,7 +53,7 @@ pub(super) fn workloads() -> Vec<Workload> {
     workloads
 }
 
-/// The other paths reach their full rate on a smaller one.
+/// The lattice to time. The classic and CPU paths reach their full rate on a smaller one.
 fn lattice(backend: &Backend, scale: Scale) -> Result<Lattice> {
     let full_time = if matches!(backend, Backend::Gl(_, Variant::Tuned)) { 64 } else { 16 };
     let side = scale.side(4, 4, 8, 16).next_multiple_of(2);
@@ -162,7 +162,7 @@ impl Bench {
         let source = path.fields().uploaded("b", &b, Parity::Even)?;
         Ok(Trial::new(
             gauge.lattice,
-            (Normal::new(path, dirac)?, f64::NAN),
+            (NormalEquations::new(path, dirac)?, f64::NAN),
             move |(normal, residual)| {
                 normal.reload(&source)?;
                 let goal = Goal { tolerance: 0.0, max_iterations: repeats };

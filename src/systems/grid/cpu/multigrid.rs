@@ -1,4 +1,4 @@
-//! The multigrid cycle in f64, a node at a time. The method is described with its tuned twin.
+//! The multigrid cycle in f64, a node at a time. `tuned/multigrid.rs` describes the method.
 
 use super::super::field::{Field, Window, tabulate};
 use super::super::medium::{Matrix, outflow, total};

@@ -129,8 +129,9 @@ impl Corrector for Vectors {
         Ok(())
     }
 
-    fn reach(&self) -> f64 {
-        // A flux is rounded to f32, and is about a side's worth of nodes larger than the source it balances.
+    fn attainable_residual(&self) -> f64 {
+        // A flux is rounded to f32, and exceeds the source that it balances by about the number of nodes a
+        // side.
         let side = self.packing.nodes().into_iter().min().unwrap_or(1);
         f64::from(f32::EPSILON) * (f64::from(side) / 16.0).max(8.0)
     }

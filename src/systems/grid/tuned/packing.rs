@@ -77,9 +77,9 @@ impl Packing {
     }
 }
 
-/// One more than the nodes need if that is a power of two: llvmpipe compiles a kernel afresh for each mix of
-/// such sides among its inputs, which takes seconds over the levels of a multigrid. A side that may be
-/// a driver's limit is left alone.
+/// The texels along a side, plus one if their number is a power of two. llvmpipe recompiles a kernel for each
+/// mix of power-of-two and other sizes among its inputs, which takes seconds over the levels of a multigrid.
+/// A side that may be at the driver's limit is left alone.
 #[inline(always)]
 fn texels_for(nodes: usize) -> usize {
     let needed = (nodes / 2 + 1).max(2);

@@ -1,13 +1,13 @@
-//! No hang and no quiet nonsense: the ways in which a run stops early, and what it then says.
+//! Stops a run that collides, stalls or loses its energy, and explains why.
 
 use super::super::encounter;
 use super::super::method::Stop;
 use super::Simulation;
 use crate::error::{Error, Result};
 
-/// A run that goes wrong can crawl for ever in tiny steps, so it is inspected after this many blocks,
+/// A run that goes wrong can take tiny steps for ever, so it is inspected after this many blocks.
 const INSPECTION_BLOCKS: u64 = 1 << 15;
-/// once these have also cost this many force sums over all bodies.
+/// An inspection costs a force sum, so it also waits until the run has done the work of this many.
 const INSPECTION_SUMS: u64 = 64;
 /// Blocks that average less than η times this would take a billion to cover a crossing time.
 const STALLED_STEP: f64 = 1.0 / (1 << 24) as f64;
@@ -56,14 +56,14 @@ impl Simulation {
             .unwrap_or_default())
     }
 
-    /// Falls back to the last sound state, and words why the integrator could not go on from it.
+    /// Falls back to the last valid state, and explains why the integrator could not go on from it.
     pub(super) fn explain(&mut self, stop: Stop) -> Error {
         let (body, cause) = match stop {
             Stop::Failed(error) => return error,
             Stop::NotFinite(body) => (body, "their force is no longer finite"),
             Stop::Collapse(body) => (body, "their time step has collapsed"),
         };
-        self.follow_method();
+        self.update_clock();
         let stars = self.method.copy_at(self.run.elapsed).unwrap_or_default();
         let pair = stars.get(body).and_then(|_| encounter::with_partner(&stars, body));
         let [a, b] = pair.unwrap_or([body; 2]).map(|index| index + 1);

@@ -15,13 +15,13 @@ use crate::stream::{Gpu, Kernel, Region, Shape};
 const ROW_BODIES: usize = 64;
 /// The records in a page, which is a texture that every driver can hold.
 const PAGE_BODIES: usize = 1024 * ROW_BODIES;
-/// Taking in this many places that are not wanted costs less than another call.
+/// A gap of up to this many records costs less to include in a range than to skip with another GL call.
 const BRIDGED_GAP: u32 = 16;
 
 pub(super) struct Resident {
     predict: Kernel,
     /// Texels in a record.
-    fields: usize,
+    record_texels: usize,
     pages: Vec<Texture>,
     /// The place of each body, and the body in each place.
     places: Vec<u32>,
@@ -32,15 +32,15 @@ pub(super) struct Resident {
 
 impl Resident {
     pub(super) fn new(gpu: &Gpu, bodies: usize, precision: Precision) -> Result<Self> {
-        let fields = if precision == Precision::DoubleSingle { 5 } else { 4 };
+        let record_texels = if precision == Precision::DoubleSingle { 5 } else { 4 };
         let page = |first: usize| {
             let rows = (bodies - first).min(PAGE_BODIES).div_ceil(ROW_BODIES);
-            gpu.zeros("records", Shape::plane(fields * ROW_BODIES, rows))
+            gpu.zeros("records", Shape::plane(record_texels * ROW_BODIES, rows))
         };
         let predict = words::shader("nbody/predict.frag", precision);
         Ok(Self {
-            predict: gpu.kernel(predict.define("FIELDS", fields).define("ROW_BODIES", ROW_BODIES))?,
-            fields,
+            predict: gpu.kernel(predict.define("FIELDS", record_texels).define("ROW_BODIES", ROW_BODIES))?,
+            record_texels,
             pages: (0..bodies).step_by(PAGE_BODIES).map(page).collect::<Result<_>>()?,
             places: (0..bodies as u32).collect(),
             occupants: (0..bodies as u32).collect(),
@@ -57,7 +57,7 @@ impl Resident {
         self.occupants[place]
     }
 
-    /// Uploads the `changed` stars. They take the places that they held between them, in this order.
+    /// Uploads the `changed` stars. They share out the places that they held before, in the order given.
     pub(super) fn update(&mut self, stars: &[Star], changed: &[u32]) -> Result<()> {
         let places = self.sorted_places(changed);
         for (&body, &place) in changed.iter().zip(&places) {
@@ -102,17 +102,17 @@ impl Resident {
             (wanted.start / ROW_BODIES, wanted.end.div_ceil(ROW_BODIES) - wanted.start / ROW_BODIES);
         let (left, width) =
             if rows == 1 { (wanted.start % ROW_BODIES, wanted.len()) } else { (0, ROW_BODIES) };
-        self.transfer.resize(rows * width * self.fields, [0.0; 4]);
+        self.transfer.resize(rows * width * self.record_texels, [0.0; 4]);
         let bodies = &self.occupants[page * PAGE_BODIES + top * ROW_BODIES + left..];
-        for (texels, &body) in self.transfer.chunks_exact_mut(self.fields).zip(bodies) {
+        for (texels, &body) in self.transfer.chunks_exact_mut(self.record_texels).zip(bodies) {
             write_record(&stars[body as usize], texels);
         }
-        let rectangle = Region::rectangle(left * self.fields, top, width * self.fields, rows);
+        let rectangle = Region::rectangle(left * self.record_texels, top, width * self.record_texels, rows);
         self.pages[page].upload_region(rectangle, &self.transfer)
     }
 }
 
-/// Runs of places that between them hold all of these.
+/// Ranges that together cover all of `sorted_places`.
 pub(super) fn runs(sorted_places: &[u32]) -> Vec<Range<usize>> {
     let runs = sorted_places.chunk_by(|place, next| next - place <= BRIDGED_GAP);
     runs.map(|run| run[0] as usize..run[run.len() - 1] as usize + 1).collect()

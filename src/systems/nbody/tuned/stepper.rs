@@ -5,18 +5,18 @@ use std::ops::Range;
 use glam::{DVec3, Vec4};
 use rayon::prelude::*;
 
-use super::super::field::{Field, Force, Star};
+use super::super::field::{Force, ForceSolver, Star};
 use super::super::fixed::{Base, Phase, Stage, Stepper};
 use super::super::settings::Precision;
 use super::sum::{ForceSum, Quantities};
 use super::words::{self, Texture, split, split_vector};
-use super::{TunedField, self_test};
+use super::{TunedSolver, self_test};
 use crate::error::Result;
 use crate::render::picture::Scene;
 use crate::stream::{Gpu, Kernel, Region};
 
 /// Fewer bodies than this are not worth handing to another thread.
-const BODIES_A_TASK: usize = 4096;
+const BODIES_PER_TASK: usize = 4096;
 
 pub(in super::super) struct TunedStepper {
     gpu: Gpu,
@@ -73,18 +73,18 @@ impl Stepper for TunedStepper {
             [high, low + second.as_vec3()]
         };
         let mut texels = Vec::new();
-        for (field, texture) in self.states[0].iter_mut().enumerate() {
+        for (index, texture) in self.states[0].iter_mut().enumerate() {
             let texel = |phase: &Phase| {
-                let vector = if field % 2 == 0 { phase.position } else { phase.velocity };
+                let vector = if index % 2 == 0 { phase.position } else { phase.velocity };
                 let [high, low] = words(vector);
-                if field < 2 { high } else { low }.extend(phase.mass as f32).to_array()
+                if index < 2 { high } else { low }.extend(phase.mass as f32).to_array()
             };
-            phases.par_iter().with_min_len(BODIES_A_TASK).map(texel).collect_into_vec(&mut texels);
+            phases.par_iter().with_min_len(BODIES_PER_TASK).map(texel).collect_into_vec(&mut texels);
             texture.upload_region(Region::first(self.bodies), &texels)?;
         }
         phases
             .par_iter()
-            .with_min_len(BODIES_A_TASK)
+            .with_min_len(BODIES_PER_TASK)
             .map(|phase| phase.mass)
             .collect_into_vec(&mut self.masses);
         Ok(())
@@ -119,10 +119,10 @@ impl Stepper for TunedStepper {
     fn read(&mut self) -> Result<Vec<Phase>> {
         let mut phases: Vec<Phase> =
             self.masses.iter().map(|&mass| Phase { mass, ..Phase::default() }).collect();
-        for (field, texture) in self.states[0].iter().enumerate() {
+        for (index, texture) in self.states[0].iter().enumerate() {
             for (phase, texel) in phases.iter_mut().zip(texture.download()?) {
-                let vector = if field % 2 == 0 { &mut phase.position } else { &mut phase.velocity };
-                vector[field / 2] = Vec4::from(texel).truncate().as_dvec3();
+                let vector = if index % 2 == 0 { &mut phase.position } else { &mut phase.velocity };
+                vector[index / 2] = Vec4::from(texel).truncate().as_dvec3();
             }
         }
         Ok(phases)
@@ -133,6 +133,6 @@ impl Stepper for TunedStepper {
     }
 
     fn forces_on(&mut self, copy: &[Star]) -> Result<Vec<Force>> {
-        TunedField::new(&self.gpu, self.bodies, self.softening, self.precision)?.forces_on_all(copy)
+        TunedSolver::new(&self.gpu, self.bodies, self.softening, self.precision)?.forces_on_all(copy)
     }
 }

@@ -9,7 +9,7 @@ use glam::{DVec3, DVec4, Vec4};
 
 use super::super::field::Force;
 use super::super::settings::Precision;
-use super::cut::{self, Cut};
+use super::partition::{self, Partition};
 use super::words::{self, TILE, Texture};
 use crate::error::Result;
 use crate::stream::{Gpu, Kernel, Region, Shape};
@@ -43,23 +43,23 @@ impl Quantities {
     }
 }
 
-/// The shapes that suit a kind of driver.
+/// The sizes of loops and textures that suit a GPU, or a software driver.
 struct Tuning {
     /// Sources, and slices, in one turn of a loop. llvmpipe is slow to compile fetches, and no faster unrolled.
     source_tile: usize,
     slice_tile: usize,
-    /// The width of the patch of fragments that run in step.
+    /// The width of the patch of fragments that run in lockstep.
     band: usize,
-    /// Whether a block is cut up so that the GPU and the host wait less. A software driver works on the host.
-    hides_delays: bool,
+    /// Whether a block is split so that the GPU and the host work at once. A software driver gains nothing.
+    hides_latency: bool,
     /// Sets the size of a batch, whose partial sums take 29 MB on hardware.
     partials_width: usize,
 }
 
 const HARDWARE: Tuning =
-    Tuning { source_tile: 8, slice_tile: 8, band: 16, hides_delays: true, partials_width: 256 };
+    Tuning { source_tile: 8, slice_tile: 8, band: 16, hides_latency: true, partials_width: 256 };
 const SOFTWARE: Tuning =
-    Tuning { source_tile: 1, slice_tile: 1, band: 4, hides_delays: false, partials_width: 32 };
+    Tuning { source_tile: 1, slice_tile: 1, band: 4, hides_latency: false, partials_width: 32 };
 
 pub(super) struct ForceSum {
     force: Kernel,
@@ -67,7 +67,7 @@ pub(super) struct ForceSum {
     bodies: usize,
     softening2: f32,
     band: usize,
-    hides_delays: bool,
+    hides_latency: bool,
     partials: Vec<Texture>,
     totals: Texture,
     /// The totals on their way to the host.
@@ -82,7 +82,7 @@ impl ForceSum {
         precision: Precision,
         quantities: Quantities,
     ) -> Result<Self> {
-        let Tuning { source_tile, slice_tile, band, hides_delays, partials_width } =
+        let Tuning { source_tile, slice_tile, band, hides_latency, partials_width } =
             if gpu.device().software { SOFTWARE } else { HARDWARE };
         let shader = |path| {
             words::shader(path, precision)
@@ -90,7 +90,7 @@ impl ForceSum {
                 .define("PARTIALS_WIDTH", partials_width)
         };
         let groups = bodies.div_ceil(GROUP).min(BATCH_GROUPS);
-        let rows = (groups * Cut::coarse(bodies).slices()).div_ceil(partials_width);
+        let rows = (groups * Partition::coarse(bodies).slices()).div_ceil(partials_width);
         let fragments = Shape::plane(partials_width, rows.next_power_of_two().clamp(COLUMN, PARTIALS_HEIGHT));
         let partial = |name: &&str| gpu.zeros(&format!("{name} by slice"), fragments);
         Ok(Self {
@@ -104,7 +104,7 @@ impl ForceSum {
             bodies,
             softening2: ((softening * softening) as f32).max(LEAST_SOFTENING2),
             band,
-            hides_delays,
+            hides_latency,
             transfer: Vec::new(),
             partials: Quantities::NAMES[..quantities.count()].iter().map(partial).collect::<Result<_>>()?,
             totals: gpu
@@ -127,11 +127,11 @@ impl ForceSum {
         targets: Range<usize>,
         mut consume: impl FnMut(Range<usize>, &Texture) -> Result<()>,
     ) -> Result<()> {
-        let cut = Cut::coarse(self.bodies);
-        let length = self.longest_batch(cut);
+        let partition = Partition::coarse(self.bodies);
+        let length = self.longest_batch(partition);
         for first in targets.clone().step_by(length) {
             let batch = first..targets.end.min(first + length);
-            self.sum(sources, batch.clone(), cut)?;
+            self.sum(sources, batch.clone(), partition)?;
             consume(batch, &self.totals)?;
         }
         Ok(())
@@ -164,27 +164,27 @@ impl ForceSum {
             return Ok(None);
         }
         let groups = targets.len().div_ceil(GROUP);
-        let (groups, cut) = if self.hides_delays {
-            let groups = cut::leading_groups(self.bodies, groups).min(BATCH_GROUPS);
-            (groups, Cut::fine(self.bodies, groups))
+        let (groups, partition) = if self.hides_latency {
+            let groups = partition::leading_groups(self.bodies, groups).min(BATCH_GROUPS);
+            (groups, Partition::fine(self.bodies, groups))
         } else {
-            (groups, Cut::coarse(self.bodies))
+            (groups, Partition::coarse(self.bodies))
         };
         let batch =
-            targets.start..targets.end.min(targets.start + self.longest_batch(cut).min(GROUP * groups));
-        self.sum(sources, batch.clone(), cut)?;
-        Ok(Some((batch, cut.parts)))
+            targets.start..targets.end.min(targets.start + self.longest_batch(partition).min(GROUP * groups));
+        self.sum(sources, batch.clone(), partition)?;
+        Ok(Some((batch, partition.parts)))
     }
 
     /// The most bodies whose partial sums fit.
-    fn longest_batch(&self, cut: Cut) -> usize {
-        GROUP * (self.partials[0].shape().len() / cut.slices()).min(BATCH_GROUPS)
+    fn longest_batch(&self, partition: Partition) -> usize {
+        GROUP * (self.partials[0].shape().len() / partition.slices()).min(BATCH_GROUPS)
     }
 
-    fn sum(&mut self, sources: &[Texture], batch: Range<usize>, cut: Cut) -> Result<()> {
-        self.sum_slices(sources, batch.clone(), cut)?;
-        // The partial sums lie slice after slice, so several slices in a row pass for one slice of more groups.
-        self.add_slices(cut.parts * batch.len().div_ceil(GROUP), cut.part_length)
+    fn sum(&mut self, sources: &[Texture], batch: Range<usize>, partition: Partition) -> Result<()> {
+        self.sum_slices(sources, batch.clone(), partition)?;
+        // The partial sums lie slice after slice, so each part can be added up as if it were further groups.
+        self.add_slices(partition.parts * batch.len().div_ceil(GROUP), partition.part_length)
     }
 
     fn download_totals(&mut self, groups: usize) -> Result<()> {
@@ -212,10 +212,10 @@ impl ForceSum {
         }
     }
 
-    fn sum_slices(&mut self, sources: &[Texture], batch: Range<usize>, cut: Cut) -> Result<()> {
+    fn sum_slices(&mut self, sources: &[Texture], batch: Range<usize>, partition: Partition) -> Result<()> {
         let groups = batch.len().div_ceil(GROUP);
         // The fragments that fill up the rectangle find themselves past the last slice, and loop over nothing.
-        let columns = (groups * cut.slices()).div_ceil(COLUMN);
+        let columns = (groups * partition.slices()).div_ceil(COLUMN);
         let [width, ..] = self.partials[0].shape().extents();
         let region = Region::rectangle(0, 0, columns.min(width), COLUMN * columns.div_ceil(width));
         let mut pass = self.force.pass();
@@ -225,10 +225,10 @@ impl ForceSum {
         pass.set("first_body", batch.start as i32)
             .set("bodies", self.bodies as i32)
             .set("groups", groups as i32)
-            .set("slice_length", cut.slice_length as i32)
+            .set("slice_length", partition.slice_length as i32)
             .set("softening2", self.softening2)
             .region(region)
-            .cost(GROUP * cut.slice_length * OPERATIONS_PER_INTERACTION)
+            .cost(GROUP * partition.slice_length * OPERATIONS_PER_INTERACTION)
             .write(&mut self.partials)
     }
 

@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec3, DVec4};
 
 use super::super::maps::{GLANCING, Views};
-use super::super::scene::{Cuboid, Material, Particle, Plane, Scene, Sphere, Statue};
+use super::super::scene::{Cuboid, Material, MeshObstacle, Particle, Plane, Scene, Sphere};
 
 /// The nearest piece of a boundary.
 struct Surface {
@@ -19,7 +19,7 @@ pub(in super::super) fn rebound(scene: &Scene, maps: &[DVec4], particle: Particl
         return particle;
     }
     let (boundaries, clearance) = (&scene.boundaries, scene.clearance());
-    let particle = boundaries.statue.iter().fold(particle, |p, (Statue { views, .. }, material)| {
+    let particle = boundaries.obstacle.iter().fold(particle, |p, (MeshObstacle { views, .. }, material)| {
         let near = p.position.distance(views.centre) < views.radius + clearance;
         let surface = if near { mapped(views, maps, p.position) } else { None };
         surface.map_or(p, |surface| bounce(p, surface, material, clearance))

@@ -1,21 +1,21 @@
-//! The CPU path, in f64: the judge of the kernels.
+//! The CPU path, in f64: the reference for the kernels.
 
 mod boundaries;
 mod cells;
-mod dice;
 mod fluid;
 mod forces;
 mod motion;
+mod random;
 
 use glam::{DVec3, DVec4};
 use rayon::prelude::*;
 
 pub(super) use self::boundaries::rebound;
 pub(super) use self::cells::Cells;
-pub(super) use self::dice::Dice;
 pub(super) use self::fluid::{Smoothing, Term, Water};
 pub(super) use self::forces::{contacts, springs_of};
-pub(super) use self::motion::{external_forces, fly, launch};
+pub(super) use self::motion::{external_forces, integrate, launch};
+pub(super) use self::random::Random;
 use super::scene::{Coupling, FARTHEST, Particle, Scene};
 
 /// Fewer particles than this are not worth handing to another thread.
@@ -30,8 +30,8 @@ pub(super) struct CpuParticles {
 
 impl CpuParticles {
     pub(super) fn new(scene: &Scene) -> Self {
-        let statue = scene.boundaries.statue.as_ref();
-        let maps = statue.map(|(statue, _)| statue.views.draw(&statue.mesh, 0.0)).unwrap_or_default();
+        let obstacle = scene.boundaries.obstacle.as_ref();
+        let maps = obstacle.map(|(obstacle, _)| obstacle.views.draw(&obstacle.mesh, 0.0)).unwrap_or_default();
         Self { particles: scene.start(), maps, failed_at: None }
     }
 
@@ -48,12 +48,12 @@ impl CpuParticles {
         let coupling = coupling_forces(scene, &self.particles, Smoothing::Particles);
         let advance = |(index, particle): (usize, &mut Particle)| {
             let force = coupling.get(index).copied().unwrap_or_default();
-            let flown = fly(scene, index, steps_done, *particle, force);
-            let sound = is_sound(scene, &flown);
-            if sound {
-                *particle = rebound(scene, &self.maps, flown);
+            let advanced = integrate(scene, index, steps_done, *particle, force);
+            let within_limits = is_within_limits(scene, &advanced);
+            if within_limits {
+                *particle = rebound(scene, &self.maps, advanced);
             }
-            !sound
+            !within_limits
         };
         let failures = self.particles.par_iter_mut().enumerate().with_min_len(BATCH).map(advance);
         self.failed_at = failures.reduce(|| false, |a, b| a | b).then_some(steps_done + 1);
@@ -61,13 +61,13 @@ impl CpuParticles {
 }
 
 /// Whether a particle has not blown up. NaN fails both tests.
-pub(super) fn is_sound(scene: &Scene, particle: &Particle) -> bool {
+pub(super) fn is_within_limits(scene: &Scene, particle: &Particle) -> bool {
     particle.position.length() <= FARTHEST && particle.velocity.length() <= scene.speed_limit()
 }
 
 /// The particles at the moment when the next step takes its forces.
-pub(super) fn probes(scene: &Scene, particles: &[Particle]) -> Vec<Particle> {
-    let ahead = scene.lead() * scene.dt;
+pub(super) fn at_force_time(scene: &Scene, particles: &[Particle]) -> Vec<Particle> {
+    let ahead = scene.force_phase() * scene.dt;
     particles.iter().map(|p| Particle { position: p.position + ahead * p.velocity, ..*p }).collect()
 }
 
@@ -75,9 +75,9 @@ pub(super) fn probes(scene: &Scene, particles: &[Particle]) -> Vec<Particle> {
 pub(super) fn coupling_forces(scene: &Scene, particles: &[Particle], smoothing: Smoothing) -> Vec<DVec3> {
     match &scene.coupling {
         Coupling::None => Vec::new(),
-        Coupling::Cloth(cloth) => forces::springs(cloth, &probes(scene, particles)),
-        Coupling::Collisions(balls) => forces::collisions(balls, &probes(scene, particles)),
-        Coupling::Fluid(fluid) => Water::new(fluid, &probes(scene, particles), smoothing).forces(),
+        Coupling::Cloth(cloth) => forces::springs(cloth, &at_force_time(scene, particles)),
+        Coupling::Collisions(balls) => forces::collisions(balls, &at_force_time(scene, particles)),
+        Coupling::Fluid(fluid) => Water::new(fluid, &at_force_time(scene, particles), smoothing).forces(),
     }
 }
 

@@ -4,10 +4,10 @@ use glam::{DVec3, UVec3};
 
 use super::super::field::Field;
 use super::super::scene::{Emitter, Particle, Scene};
-use super::Dice;
+use super::Random;
 
 /// Takes particle `index` through the step that follows `steps_done` others, ignoring the boundaries.
-pub(in super::super) fn fly(
+pub(in super::super) fn integrate(
     scene: &Scene,
     index: usize,
     steps_done: usize,
@@ -24,7 +24,7 @@ pub(in super::super) fn fly(
     }
     let (x, v, dt, drag) = (particle.position, particle.velocity, scene.dt, scene.drag);
     let force = |at| coupling + external_forces(scene, steps_done, at).sum::<DVec3>();
-    if scene.lead() == 0.0 {
+    if scene.force_phase() == 0.0 {
         return Particle { position: x + dt * v, velocity: v + dt * (force(x) - drag * v), age };
     }
     // Drift, kick, drift. The drag acts on the mean of the old and new velocities.
@@ -50,10 +50,10 @@ pub(in super::super) fn external_forces(
 /// Particle `index` as its emitter sends it off, at some moment within a step.
 pub(in super::super) fn launch(scene: &Scene, index: usize, steps_done: usize) -> Particle {
     let emitter = emitter_of(scene, index).expect("the emitters share out all the particles");
-    let mut dice = Dice::new(scene.seed, index, steps_done);
-    let mouth = emitter.position + emitter.radius * dice.in_ball();
-    let velocity = emitter.velocity + emitter.spread * dice.in_ball();
-    Particle { position: mouth + dice.roll().x * scene.dt * velocity, velocity, age: 0.0 }
+    let mut random = Random::new(scene.seed, index, steps_done);
+    let mouth = emitter.position + emitter.radius * random.in_ball();
+    let velocity = emitter.velocity + emitter.spread * random.in_ball();
+    Particle { position: mouth + random.uniform().x * scene.dt * velocity, velocity, age: 0.0 }
 }
 
 fn emitter_of(scene: &Scene, index: usize) -> Option<&Emitter> {

@@ -1,4 +1,4 @@
-//! Cloth, by the paper's gather. The classic path gives it a pass; on the tuned one it rides with the step.
+//! Cloth, by the paper's gather. The classic path gives it a pass; the tuned one fuses it with the step.
 
 use super::super::scene::Cloth;
 use super::{State, Vectors, shader};
@@ -30,7 +30,7 @@ impl Springs {
     }
 
     /// Whether it is the step's own pass that finds the forces.
-    pub(super) fn ride_with_step(&self) -> bool {
+    pub(super) fn fused_with_step(&self) -> bool {
         self.kernel.is_none()
     }
 

@@ -4,7 +4,7 @@ use glam::{DVec3, DVec4};
 
 use super::super::maps::{EDGE_ON, Frame, Views};
 use super::super::mesh;
-use super::super::scene::Statue;
+use super::super::scene::MeshObstacle;
 use super::{Vectors, download, shader, vec3, vec4};
 use crate::error::Result;
 use crate::stream::{Blend, Gpu, Pass, Shape};
@@ -18,7 +18,7 @@ pub(super) struct Maps {
 }
 
 impl Maps {
-    pub(super) fn draw(gpu: &Gpu, Statue { mesh, views }: &Statue) -> Result<Self> {
+    pub(super) fn draw(gpu: &Gpu, MeshObstacle { mesh, views }: &MeshObstacle) -> Result<Self> {
         let (triangles, maps, side) = (mesh.triangles.len(), views.frames.len(), views.resolution);
         let corners: Vec<_> =
             mesh.triangles.as_flattened().iter().map(|&v| vec4(v - views.centre, 0.0)).collect();

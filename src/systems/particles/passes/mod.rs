@@ -63,7 +63,7 @@ impl State {
 }
 
 /// The passes that find the force of the other particles.
-enum Coupler {
+enum CouplingPasses {
     Cloth(Box<Springs>),
     Collisions(Box<Collider>),
     Footprints(Box<Footprints>),
@@ -74,8 +74,8 @@ pub(super) struct GlParticles {
     pub(super) variant: Variant,
     state: PingPong<State>,
     motion: Motion,
-    /// With the array that it fills.
-    coupler: Option<(Coupler, Vectors)>,
+    /// The coupling's passes, and the array of forces that they fill.
+    coupler: Option<(CouplingPasses, Vectors)>,
     least: RefCell<Reducer<[f32; 4]>>,
 }
 
@@ -85,15 +85,17 @@ impl GlParticles {
             (State::zeros(gpu, scene.count, "")?, State::zeros(gpu, scene.count, "'")?);
         let coupler = match (&scene.coupling, variant) {
             (Coupling::None, _) => None,
-            (Coupling::Cloth(cloth), _) => Some(Coupler::Cloth(Springs::new(gpu, variant, cloth)?.into())),
+            (Coupling::Cloth(cloth), _) => {
+                Some(CouplingPasses::Cloth(Springs::new(gpu, variant, cloth)?.into()))
+            }
             (Coupling::Collisions(balls), _) => {
-                Some(Coupler::Collisions(Collider::new(gpu, variant, scene, balls)?.into()))
+                Some(CouplingPasses::Collisions(Collider::new(gpu, variant, scene, balls)?.into()))
             }
             (Coupling::Fluid(fluid), Variant::Classic) => {
-                Some(Coupler::Footprints(Footprints::new(gpu, scene.count, fluid)?.into()))
+                Some(CouplingPasses::Footprints(Footprints::new(gpu, scene.count, fluid)?.into()))
             }
             (Coupling::Fluid(fluid), Variant::Tuned) => {
-                Some(Coupler::SortedWater(SortedWater::new(gpu, scene, fluid)?.into()))
+                Some(CouplingPasses::SortedWater(SortedWater::new(gpu, scene, fluid)?.into()))
             }
         };
         let coupler = match coupler {
@@ -138,12 +140,12 @@ impl GlParticles {
 
     fn couple(&mut self, scene: &Scene) -> Result<()> {
         let Some((coupler, forces)) = &mut self.coupler else { return Ok(()) };
-        let (state, ahead) = (self.state.current(), scene.lead() * scene.dt);
+        let (state, ahead) = (self.state.current(), scene.force_phase() * scene.dt);
         match coupler {
-            Coupler::Cloth(springs) => springs.forces(state, ahead, forces),
-            Coupler::Collisions(collider) => collider.forces(state, ahead, forces),
-            Coupler::Footprints(footprints) => footprints.forces(state, ahead, forces),
-            Coupler::SortedWater(water) => water.forces(state, ahead, forces),
+            CouplingPasses::Cloth(springs) => springs.forces(state, ahead, forces),
+            CouplingPasses::Collisions(collider) => collider.forces(state, ahead, forces),
+            CouplingPasses::Footprints(footprints) => footprints.forces(state, ahead, forces),
+            CouplingPasses::SortedWater(water) => water.forces(state, ahead, forces),
         }
     }
 
@@ -155,7 +157,7 @@ impl GlParticles {
 
     /// With collisions, how many other balls each one touches now.
     pub(super) fn contacts(&mut self) -> Result<Option<Vec<u32>>> {
-        let Some((Coupler::Collisions(collider), counts)) = &mut self.coupler else { return Ok(None) };
+        let Some((CouplingPasses::Collisions(collider), counts)) = &mut self.coupler else { return Ok(None) };
         collider.count_contacts(self.state.current(), counts)?;
         Ok(Some(counts.download()?.iter().map(|count| count[0] as u32).collect()))
     }
@@ -164,8 +166,8 @@ impl GlParticles {
     pub(super) fn densities(&mut self) -> Result<Option<Vec<f64>>> {
         let state = self.state.current();
         let densities = match &mut self.coupler {
-            Some((Coupler::Footprints(footprints), _)) => footprints.densities(state)?,
-            Some((Coupler::SortedWater(water), scratch)) => water.densities(state, scratch)?,
+            Some((CouplingPasses::Footprints(footprints), _)) => footprints.densities(state)?,
+            Some((CouplingPasses::SortedWater(water), scratch)) => water.densities(state, scratch)?,
             _ => return Ok(None),
         };
         Ok(Some(densities.into_iter().map(f64::from).collect()))
@@ -173,8 +175,8 @@ impl GlParticles {
 
     /// The distance maps, in the CPU path's order; empty if the scene has no mesh.
     pub(super) fn maps(&self, scene: &Scene) -> Result<Vec<DVec4>> {
-        match (&self.motion.maps, &scene.boundaries.statue) {
-            (Some(maps), Some((statue, _))) => maps.download(&statue.views),
+        match (&self.motion.maps, &scene.boundaries.obstacle) {
+            (Some(maps), Some((obstacle, _))) => maps.download(&obstacle.views),
             _ => Ok(Vec::new()),
         }
     }

@@ -8,13 +8,14 @@ use smallvec::SmallVec;
 use super::super::maps::GLANCING;
 use super::super::scene::{Coupling, FARTHEST, Material, Scene};
 use super::maps::Maps;
-use super::{Coupler, State, Vectors, cloth, shader, vec3, vec4};
+use super::{CouplingPasses, State, Vectors, cloth, shader, vec3, vec4};
 use crate::error::Result;
 use crate::stream::{Gpu, Kernel, Pass, Shape, Variant};
 
-/// The most steps in a pass of `steps.frag`, whose write and dice then cost little beside them.
+/// The most steps in a pass of `steps.frag`. Its one write and its random numbers then cost little per step.
 pub(in super::super) const BATCH: usize = 32;
-/// Each step takes a place for each force. More would overrun the uniforms that OpenGL 3.3 promises.
+/// The most force positions in a pass: one for each force in each step. More would overrun the uniforms that
+/// OpenGL 3.3 promises.
 const FORCE_PLACES: usize = 64;
 
 pub(super) struct Motion {
@@ -32,7 +33,8 @@ pub(super) struct Motion {
 
 impl Motion {
     pub(super) fn new(gpu: &Gpu, variant: Variant, scene: &Scene) -> Result<Self> {
-        let (lists, statue) = (Lists::of(scene), scene.boundaries.statue.as_ref().map(|(statue, _)| statue));
+        let (lists, obstacle) =
+            (Lists::of(scene), scene.boundaries.obstacle.as_ref().map(|(obstacle, _)| obstacle));
         let coupled = !matches!(scene.coupling, Coupling::None);
         let (source, most) = match variant {
             Variant::Tuned if !coupled => {
@@ -48,7 +50,7 @@ impl Motion {
             .define("EMITTERS", scene.emitters.len())
             .define("FORCES", scene.forces.len())
             .define("FIELD", u8::from(scene.field.is_some()))
-            .define("MAPS", statue.map_or(0, |statue| statue.views.frames.len()))
+            .define("MAPS", obstacle.map_or(0, |obstacle| obstacle.views.frames.len()))
             .define("BOXES", lists.box_centres.len())
             .define("SPHERES", lists.spheres.len())
             .define("PLANES", lists.planes.len());
@@ -57,7 +59,7 @@ impl Motion {
             let forces: Vec<_> = field.forces.iter().map(|&force| vec4(force, 0.0)).collect();
             gpu.upload("field", Shape::volume(x, y, z), &forces)
         });
-        let maps = statue.map(|statue| Maps::draw(gpu, statue)).transpose()?;
+        let maps = obstacle.map(|obstacle| Maps::draw(gpu, obstacle)).transpose()?;
         let batch = scene.emitters.iter().map(|emitter| emitter.lifetime).fold(most, usize::min);
         Ok(Self {
             kernel: gpu.kernel(source)?,
@@ -76,14 +78,14 @@ impl Motion {
         scene: &Scene,
         steps: Range<usize>,
         old: &State,
-        coupler: Option<&mut (Coupler, Vectors)>,
+        coupler: Option<&mut (CouplingPasses, Vectors)>,
         new: &mut State,
     ) -> Result<()> {
         let times = steps.clone().map(|step| scene.force_time(step));
         let mut force_places: SmallVec<[[f32; 3]; FORCE_PLACES]> =
             times.flat_map(|time| scene.forces.iter().map(move |force| vec3(force.position(time)))).collect();
         force_places.resize(self.force_places, [0.0; 3]);
-        let mut pass = old.pass(&self.kernel, scene.lead() * scene.dt);
+        let mut pass = old.pass(&self.kernel, scene.force_phase() * scene.dt);
         pass.set("dt", scene.dt as f32)
             .set("steps_done", steps.start as i32)
             .set("drag", scene.drag as f32)
@@ -99,14 +101,14 @@ impl Motion {
             pass.read("field", array).set("field_nodes", field.nodes.as_ivec3().to_array());
             pass.set("field_min", vec3(field.bounds.min)).set("field_max", vec3(field.bounds.max));
         }
-        if let (Some(maps), Some((statue, surface))) = (&self.maps, &scene.boundaries.statue) {
-            maps.frames.set(&mut pass, &statue.views);
-            pass.read("maps", &maps.planes).set("mesh_centre", vec3(statue.views.centre));
+        if let (Some(maps), Some((obstacle, surface))) = (&self.maps, &scene.boundaries.obstacle) {
+            maps.frames.set(&mut pass, &obstacle.views);
+            pass.read("maps", &maps.planes).set("mesh_centre", vec3(obstacle.views.centre));
             pass.set("mesh_material", material(surface)).set("glancing", GLANCING as f32);
         }
         let (cost, targets) = (500 * steps.len(), (&mut new.positions, &mut new.velocities));
         match coupler {
-            Some((Coupler::Cloth(springs), forces)) if springs.ride_with_step() => {
+            Some((CouplingPasses::Cloth(springs), forces)) if springs.fused_with_step() => {
                 springs.set(&mut pass, scene.count).cost(cost + cloth::COST).write((targets, forces))
             }
             Some((_, forces)) => pass.read("couplings", forces).cost(cost).write(targets),

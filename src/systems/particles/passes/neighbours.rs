@@ -20,7 +20,7 @@ struct Cells {
     origin: DVec3,
     width: f64,
     slices: usize,
-    /// Of y and z. With y slowest, particles that have settled under gravity fill one run of keys.
+    /// The keys' strides along y and z. With y slowest, particles that have settled fill one run of keys.
     strides: [usize; 2],
     /// A power of two.
     keys: usize,
@@ -49,7 +49,7 @@ impl Cells {
     }
 }
 
-/// The way back from the sorted order.
+/// How values are moved from the sorted order back to the particles' own.
 enum Unsort {
     Scatter(Scatter<[f32; 4]>),
     Gather(Kernel),
@@ -131,7 +131,7 @@ impl Neighbours {
         pass.read("sorted_keys", &self.sorted_keys).read("starts", &self.starts).read("places", &self.places);
         pass.set("count", count as i32).set("reach", reach as f32).set("images", images as i32);
         pass.set("round_size", ROUND_SIZE as i32).set("loop_budget", LOOP_BUDGET as i32);
-        // Nearly every triangle is dropped, so they share the cost of one round.
+        // Each round is a triangle, and nearly all are culled as not needed, so together they cost one round.
         pass.triangles(triangles).blend(Blend::Add).cost(2000 * count / triangles);
         pass
     }

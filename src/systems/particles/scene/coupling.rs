@@ -118,12 +118,12 @@ impl Collisions {
 /// Weakly compressible water. Densities are in units of the rest density.
 #[derive(Debug, Clone)]
 pub(in super::super) struct Fluid {
-    /// Where the smoothing kernel ends.
+    /// The support radius: the distance at which the smoothing kernel ends.
     pub(in super::super) reach: f64,
     /// What a particle adds to the density at its own place.
     pub(in super::super) weight: f64,
     pub(in super::super) sound_speed: f64,
-    /// Kinematic.
+    /// The kinematic viscosity.
     pub(in super::super) viscosity: f64,
     pub(in super::super) rest_density: f64,
     /// The walls, in which the water is mirrored.
@@ -150,7 +150,7 @@ impl Fluid {
         }
     }
 
-    /// Wendland's C² function of the distance `q`, in reaches.
+    /// Wendland's C² function of `q`, the distance over the support radius.
     pub(in super::super) fn kernel(q: f64) -> f64 {
         let rest = (1.0 - q).max(0.0);
         rest * rest * rest * rest * (1.0 + 4.0 * q)

@@ -97,7 +97,7 @@ impl Scene {
     }
 
     /// How far into a step the forces are taken: at its start by Euler, at its middle by leapfrog.
-    pub(super) fn lead(&self) -> f64 {
+    pub(super) fn force_phase(&self) -> f64 {
         match self.integrator {
             Integrator::Euler => 0.0,
             Integrator::Leapfrog => 0.5,
@@ -106,7 +106,7 @@ impl Scene {
 
     /// The time at which the step that follows `steps_done` others takes its forces.
     pub(super) fn force_time(&self, steps_done: usize) -> f64 {
-        (steps_done as f64 + self.lead()) * self.dt
+        (steps_done as f64 + self.force_phase()) * self.dt
     }
 
     /// How near a particle's centre may come to a boundary. Water is held off its walls by pressure, which
@@ -131,7 +131,7 @@ pub(super) struct Emitter {
     pub(super) radius: f64,
     pub(super) velocity: DVec3,
     pub(super) spread: f64,
-    /// In steps.
+    /// The steps from one launch of a particle to its next.
     pub(super) lifetime: usize,
     pub(super) end: usize,
 }
@@ -159,7 +159,7 @@ impl PointForce {
 #[derive(Debug, Clone, Default)]
 pub(super) struct Framing {
     pub(super) bounds: Option<Cuboid>,
-    /// At the two ends of the palette.
+    /// The speeds at the two ends of the palette.
     pub(super) speeds: Option<[f64; 2]>,
 }
 
@@ -216,7 +216,7 @@ pub(super) struct Sphere {
 
 /// A mesh, and the directions from which its distance maps see it.
 #[derive(Debug, Clone)]
-pub(super) struct Statue {
+pub(super) struct MeshObstacle {
     pub(super) mesh: Mesh,
     pub(super) views: Views,
 }
@@ -224,7 +224,7 @@ pub(super) struct Statue {
 /// The boundaries, in the order in which they act. The container comes last, so nothing can undo it.
 #[derive(Debug, Clone)]
 pub(super) struct Boundaries {
-    pub(super) statue: Option<(Statue, Material)>,
+    pub(super) obstacle: Option<(MeshObstacle, Material)>,
     pub(super) boxes: Vec<(Cuboid, Material)>,
     pub(super) spheres: Vec<(Sphere, Material)>,
     pub(super) planes: Vec<(Plane, Material)>,

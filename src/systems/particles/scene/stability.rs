@@ -52,7 +52,7 @@ fn coupling_limit(integrator: Integrator, coupling: &Coupling) -> Option<Limit> 
         }
     };
     let (longest, remedy) = match integrator {
-        // Euler feeds every oscillation, and only damping can take that away again.
+        // Forward Euler adds energy to every oscillation, so it is stable only with enough damping.
         Integrator::Euler => ((gamma / omega2).min(2.0 / gamma), "use integrator = \"leapfrog\""),
         // The root of ω²dt² + 2γ dt = 4.
         Integrator::Leapfrog => (4.0 / (gamma + (gamma * gamma + 4.0 * omega2).sqrt()), "lower sound_speed"),

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::super::cpu::{Dice, launch};
+use super::super::cpu::{Random, launch};
 use super::{Coupling, Cuboid, Particle, Scene, tables};
 
 #[derive(Debug, Clone)]
@@ -36,7 +36,7 @@ impl Scene {
         particles
     }
 
-    /// A particle in its emitter's mouth, which may reach through the container's wall.
+    /// A particle that waits in its emitter's ball, which may reach through the container's wall.
     fn waiting(&self, index: usize) -> Particle {
         let mut particle = launch(self, index, 0);
         if let Some((walls, _)) = &self.boundaries.container {
@@ -80,11 +80,11 @@ impl Scene {
             }
             particles.extend((0..end - first).map(|n| {
                 let site = [n % columns, n / columns / rows, n / columns % rows].map(|along| along as f64);
-                let mut dice = Dice::new(self.seed, first + n, 0);
-                let offset = dice.roll() - 0.5;
+                let mut random = Random::new(self.seed, first + n, 0);
+                let offset = random.uniform() - 0.5;
                 Particle {
                     position: block.min.0 + cell * (DVec3::from(site) + 0.5 + block.jitter.0 * offset),
-                    velocity: block.velocity.0 + block.spread.0 * dice.in_ball(),
+                    velocity: block.velocity.0 + block.spread.0 * random.in_ball(),
                     age: 0.0,
                 }
             }));

@@ -23,7 +23,7 @@ fn close(a: DVec3, b: [f64; 3]) -> bool {
 #[test]
 fn version_1_keeps_its_meaning() {
     let scene = fixture("version-1.toml");
-    assert_eq!((scene.count, scene.steps(), scene.dt, scene.lead()), (30, 50, 0.01, 0.0));
+    assert_eq!((scene.count, scene.steps(), scene.dt, scene.force_phase()), (30, 50, 0.01, 0.0));
     assert_eq!((scene.radius, scene.seed, scene.gravity.y, scene.drag), (0.02, 7, -9.81, 0.5));
     let jets: Vec<_> = scene.emitters.iter().map(|e| (e.end, e.lifetime, e.radius, e.spread)).collect();
     assert_eq!(jets, [(20, 20, 0.1, 0.25), (30, 30, 0.0, 0.0)]);
@@ -35,14 +35,14 @@ fn version_1_keeps_its_meaning() {
 
     assert_eq!((scene.framing.bounds.unwrap().max.x, scene.framing.speeds), (2.0, Some([1.0, 4.0])));
 
-    let Boundaries { statue, boxes, spheres, planes, container } = scene.boundaries;
-    let (statue, on_statue) = statue.unwrap();
-    let materials = [container.unwrap().1, planes[0].1, spheres[0].1, boxes[0].1, on_statue];
+    let Boundaries { obstacle, boxes, spheres, planes, container } = scene.boundaries;
+    let (obstacle, on_mesh) = obstacle.unwrap();
+    let materials = [container.unwrap().1, planes[0].1, spheres[0].1, boxes[0].1, on_mesh];
     let expected = [(0.9, 0.1), (0.8, 0.2), (0.7, 0.3), (0.6, 0.4), (0.5, 0.5)];
     assert_eq!(materials.map(|m| (m.restitution, m.friction)), expected);
     assert_eq!((planes[0].0.normal, planes[0].0.offset, spheres[0].0.side), (DVec3::Y, -0.5, -1.0));
-    assert_eq!((statue.views.frames.len(), statue.views.resolution), (6, 32));
-    assert!(close(statue.mesh.bounds().min, [0.75, 0.0, 0.75]));
+    assert_eq!((obstacle.views.frames.len(), obstacle.views.resolution), (6, 32));
+    assert!(close(obstacle.mesh.bounds().min, [0.75, 0.0, 0.75]));
 }
 
 #[test]

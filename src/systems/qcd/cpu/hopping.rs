@@ -113,7 +113,7 @@ impl<G: Borrow<Gauge>> Cpu<G> {
 }
 
 impl<G: Borrow<Gauge>> Fields for Cpu<G> {
-    type Field = Vec<Colour>;
+    type FermionField = Vec<Colour>;
 
     fn zeros(&self, _: &str) -> Result<Vec<Colour>> {
         filled(self.gauge.borrow().lattice.volume() * self.fermion.spins(), NO_COLOUR)
@@ -142,7 +142,7 @@ impl<G: Borrow<Gauge>> Fields for Cpu<G> {
 impl<G: Borrow<Gauge>> Path for Cpu<G> {
     type Fields = Self;
     const EVEN_ODD: bool = false;
-    const REACH: f64 = 1e-14;
+    const ATTAINABLE_RESIDUAL: f64 = 1e-14;
 
     fn fields(&mut self) -> &mut Self {
         self

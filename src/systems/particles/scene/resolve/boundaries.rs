@@ -7,7 +7,9 @@ use crate::error::Result;
 use crate::systems::particles::maps::Views;
 use crate::systems::particles::mesh::Mesh;
 use crate::systems::particles::scene::values::{Fraction, NotNegative};
-use crate::systems::particles::scene::{Boundaries, Material, Plane, SceneFile, Sphere, Statue, tables};
+use crate::systems::particles::scene::{
+    Boundaries, Material, MeshObstacle, Plane, SceneFile, Sphere, tables,
+};
 
 pub(super) fn boundaries(file: &SceneFile) -> Result<Boundaries> {
     let document = &file.document;
@@ -16,7 +18,7 @@ pub(super) fn boundaries(file: &SceneFile) -> Result<Boundaries> {
         Ok((cuboid(file, table, walls.min, walls.max)?, material(walls.restitution, walls.friction)))
     };
     Ok(Boundaries {
-        statue: document.mesh.as_ref().map(|table| statue(file, table)).transpose()?,
+        obstacle: document.mesh.as_ref().map(|table| obstacle(file, table)).transpose()?,
         boxes: each(file, &document.cuboid, walls)?,
         spheres: each(file, &document.sphere, |table| {
             let &tables::Sphere { centre, radius, hollow, restitution, friction } = table.get_ref();
@@ -34,7 +36,7 @@ pub(super) fn boundaries(file: &SceneFile) -> Result<Boundaries> {
     })
 }
 
-fn statue(file: &SceneFile, table: &Spanned<tables::Mesh>) -> Result<(Statue, Material)> {
+fn obstacle(file: &SceneFile, table: &Spanned<tables::Mesh>) -> Result<(MeshObstacle, Material)> {
     let keys = table.get_ref();
     let diagonals = match &keys.directions {
         None => true,
@@ -50,7 +52,7 @@ fn statue(file: &SceneFile, table: &Spanned<tables::Mesh>) -> Result<(Statue, Ma
         .and_then(|mesh| mesh.placed(keys.position.map(|at| at.0), keys.height.map(|height| height.0)))
         .or_else(|error| file.fault(table, error))?;
     let views = Views::of(&mesh, diagonals, keys.resolution.map_or(256, |texels| texels.0));
-    Ok((Statue { mesh, views }, material(keys.restitution, keys.friction)))
+    Ok((MeshObstacle { mesh, views }, material(keys.restitution, keys.friction)))
 }
 
 fn material(restitution: Fraction, friction: NotNegative) -> Material {

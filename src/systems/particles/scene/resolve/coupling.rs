@@ -11,7 +11,7 @@ use crate::systems::particles::scene::{
 };
 
 const MAX_PINS: usize = 4096;
-/// Of uncoupled particles, if the scene gives none.
+/// The radius of uncoupled particles, if the scene gives none.
 const DEFAULT_RADIUS: f64 = 0.01;
 
 /// A scene has at most one coupling, and one kind of place where its particles start.

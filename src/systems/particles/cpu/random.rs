@@ -3,24 +3,24 @@
 use glam::DVec3;
 
 /// The twin of `glsl/particles/lib/dice.glsl`.
-pub(in super::super) struct Dice(u32);
+pub(in super::super) struct Random(u32);
 
-impl Dice {
+impl Random {
     pub(in super::super) fn new(seed: u32, index: usize, step: usize) -> Self {
         Self(scramble(scramble(scramble(seed) ^ step as u32).wrapping_add(index as u32)))
     }
 
     /// Three numbers between 0 and 1, of ten bits each.
-    pub(in super::super) fn roll(&mut self) -> DVec3 {
+    pub(in super::super) fn uniform(&mut self) -> DVec3 {
         self.0 = self.0.wrapping_add(0x9e37_79b9);
         let bits = scramble(self.0);
         DVec3::from([0, 10, 20].map(|shift| (f64::from(bits >> shift & 1023) + 0.5) / 1024.0))
     }
 
-    /// Nearly uniform in the unit ball. A sum of three rolls is bell-shaped and never zero, which gives
-    /// a direction; the largest of three has the density r², which gives the distance.
+    /// Nearly uniform in the unit ball. A sum of three uniform numbers is bell-shaped and never zero, which
+    /// gives a direction; the largest of three has the density r², which gives the distance.
     pub(in super::super) fn in_ball(&mut self) -> DVec3 {
-        let [x, y, z, distance] = [(); 4].map(|()| self.roll());
+        let [x, y, z, distance] = [(); 4].map(|()| self.uniform());
         let direction = DVec3::new(x.element_sum(), y.element_sum(), z.element_sum()) - 1.5;
         distance.max_element() * direction.normalize()
     }
