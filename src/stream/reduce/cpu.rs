@@ -1,4 +1,4 @@
-//! The reductions in f64 on the host: the judge of the GPU's.
+//! The reductions in f64 on the host: the reference for the GPU's.
 
 use rayon::prelude::*;
 

@@ -17,6 +17,7 @@
 //! # Ok::<(), quadpass::Error>(())
 //! ```
 
+mod classic;
 pub mod cpu;
 mod reducer;
 #[cfg(test)]

@@ -1,9 +1,9 @@
-//! The pyramid of ever smaller textures through which an array is reduced.
+//! The public face of the reduction: the choice of kernel, dot products, and the last step on the host.
 
+use super::classic::{self, Pyramid, descend};
 use super::{Operation, cpu};
 use crate::error::{Error, Result};
-use crate::stream::{Array, Gpu, Kernel, Region, Shape, Source, Texel, Variant};
-use crate::stream::{Format, Scalar, ValueType};
+use crate::stream::{Array, Format, Gpu, Kernel, Scalar, Shape, Source, Texel, ValueType, Variant};
 
 /// Reduces arrays of one shape, again and again, without allocating.
 ///
@@ -13,21 +13,15 @@ pub struct Reducer<T> {
     operation: Operation,
     shape: Shape,
     source: Source,
-    step: Kernel,
+    pyramid: Pyramid<T>,
     /// The first step of a dot product, compiled when one is first asked for.
     product_step: Option<Kernel>,
-    cost: usize,
-    /// Down to a single texel.
-    levels: Vec<Array<T>>,
-    /// The levels to draw before the host takes over, and room for the last of them.
-    levels_before_host: usize,
-    remainder: Vec<T>,
 }
 
 /// By how much one pass shrinks each side.
 pub(super) fn block_side(variant: Variant) -> usize {
     match variant {
-        Variant::Classic => 2,
+        Variant::Classic => classic::BLOCK,
         Variant::Tuned => 8,
     }
 }
@@ -36,34 +30,17 @@ impl<T: Texel> Reducer<T> {
     /// Prepares to reduce arrays of `shape`.
     pub fn new(gpu: &Gpu, variant: Variant, operation: Operation, shape: Shape) -> Result<Self> {
         let side = block_side(variant);
-        // Reading a thousand texels back costs about as much as one more pass.
         let (source, host_texels) = match variant {
-            Variant::Classic => (Source::library("stream/reduce_2x2.frag"), 4),
+            Variant::Classic => (Source::library(classic::KERNEL), classic::FEW),
             Variant::Tuned => {
                 let source = Source::library("stream/reduce_tuned.frag").define("TILES", side);
+                // Reading a thousand texels back costs about as much as one more pass.
                 (source.define("SOFTWARE", u8::from(gpu.device().software)), 1024)
             }
         };
         let source = specialise(source, operation, T::FORMAT)?;
-        let mut size = gpu.texture_size(shape)?;
-        let mut levels = Vec::new();
-        while levels.is_empty() || size != [1, 1] {
-            size = size.map(|texels| texels.div_ceil(side));
-            levels.push(gpu.zeros(&format!("level {}", levels.len() + 1), Shape::plane(size[0], size[1]))?);
-        }
-        let too_large =
-            levels.iter().take_while(|level: &&Array<T>| level.shape().len() > host_texels).count();
-        Ok(Self {
-            operation,
-            shape,
-            step: gpu.kernel(source.clone())?,
-            source,
-            product_step: None,
-            cost: 16 * side * side,
-            remainder: vec![T::zeroed(); levels[too_large].shape().len()],
-            levels_before_host: too_large + 1,
-            levels,
-        })
+        let pyramid = Pyramid::new(gpu, shape, source.clone(), side, host_texels)?;
+        Ok(Self { operation, shape, source, pyramid, product_step: None })
     }
 
     /// Combines every number in the array.
@@ -73,65 +50,62 @@ impl<T: Texel> Reducer<T> {
 
     /// Combines the array channel by channel. A channel that `T` lacks gets the operation's identity.
     pub fn channels(&mut self, array: &Array<T>) -> Result<[f64; 4]> {
-        self.descend(array, None, self.levels_before_host)?;
-        self.finish_on_host()
+        self.check_shape(array)?;
+        Ok(finish_on_host(self.operation, self.pyramid.reduce(array)?))
     }
 
     /// The sum of the products of the two arrays' numbers. It needs a reducer of floats that sums.
     pub fn dot(&mut self, a: &Array<T>, b: &Array<T>) -> Result<f64> {
-        self.descend(a, Some(b), self.levels_before_host)?;
-        Ok(self.finish_on_host()?.iter().sum())
+        self.check_shape(a)?;
+        self.check_shape(b)?;
+        if self.operation != Operation::Sum || T::FORMAT.scalar() != Scalar::Float {
+            return Err(Error::Binding("a dot product needs a reducer that sums floats".to_owned()));
+        }
+        let product_step = match &mut self.product_step {
+            Some(kernel) => kernel,
+            none => none.insert(a.gpu().kernel(self.source.clone().define("PRODUCT", 1))?),
+        };
+        let Pyramid { step, cost, levels, last, .. } = &mut self.pyramid;
+        let (first, rest) = levels[..=*last].split_at_mut(1);
+        let count = a.shape().len() as i32;
+        product_step
+            .pass()
+            .read("factors", b)
+            .read("values", a)
+            .set("count", count)
+            .cost(*cost)
+            .write(&mut first[0])?;
+        descend(step, *cost, &first[0], rest)?;
+        Ok(finish_on_host(self.operation, self.pyramid.read_back()?).iter().sum())
     }
 
     /// Like [`channels`](Self::channels), but the result stays on the GPU, as one texel for the next pass to
     /// read. Nothing waits.
     pub fn texel(&mut self, array: &Array<T>) -> Result<&Array<T>> {
-        self.descend(array, None, self.levels.len())?;
-        Ok(&self.levels[self.levels.len() - 1])
+        self.check_shape(array)?;
+        let Pyramid { step, cost, levels, .. } = &mut self.pyramid;
+        descend(step, *cost, array, levels)?;
+        Ok(&levels[levels.len() - 1])
     }
 
-    /// Draws the first `depth` levels.
-    fn descend(&mut self, array: &Array<T>, factors: Option<&Array<T>>, depth: usize) -> Result<()> {
-        if let Some(misfit) = [array].into_iter().chain(factors).find(|given| given.shape() != self.shape) {
-            return Err(Error::Binding(format!("{misfit:?} does not fit a reducer of {}", self.shape)));
-        }
-        if factors.is_some() && self.product_step.is_none() {
-            if self.operation != Operation::Sum || T::FORMAT.scalar() != Scalar::Float {
-                return Err(Error::Binding("a dot product needs a reducer that sums floats".to_owned()));
-            }
-            self.product_step = Some(array.gpu().kernel(self.source.clone().define("PRODUCT", 1))?);
-        }
-        let mut input = array;
-        let mut product = self.product_step.as_ref().zip(factors);
-        for level in &mut self.levels[..depth] {
-            let mut pass = product.map_or(&self.step, |(step, _)| step).pass();
-            if let Some((_, factors)) = product.take() {
-                pass.read("factors", factors);
-            }
-            pass.read("values", input)
-                .set("count", input.shape().len() as i32)
-                .cost(self.cost)
-                .write(&mut *level)?;
-            drop(pass);
-            input = level;
+    fn check_shape(&self, array: &Array<T>) -> Result<()> {
+        if array.shape() != self.shape {
+            return Err(Error::Binding(format!("{array:?} does not fit a reducer of {}", self.shape)));
         }
         Ok(())
     }
+}
 
-    fn finish_on_host(&mut self) -> Result<[f64; 4]> {
-        self.levels[self.levels_before_host - 1].download_region(Region::all(), &mut self.remainder)?;
-        let (words, channels): (&[u32], _) = (bytemuck::cast_slice(&self.remainder), T::FORMAT.channels());
-        let number = |&word: &u32| match T::FORMAT.scalar() {
-            Scalar::Float => f64::from(f32::from_bits(word)),
-            _ => f64::from(word),
-        };
-        Ok(std::array::from_fn(|channel| {
-            cpu::fold(
-                self.operation,
-                words.chunks(channels).filter_map(|texel| texel.get(channel)).map(number),
-            )
-        }))
-    }
+/// Combines the last few texels in f64, channel by channel.
+fn finish_on_host<T: Texel>(operation: Operation, texels: &[T]) -> [f64; 4] {
+    let (words, channels): (&[u32], _) = (bytemuck::cast_slice(texels), T::FORMAT.channels());
+    let number = |&word: &u32| match T::FORMAT.scalar() {
+        Scalar::Float => f64::from(f32::from_bits(word)),
+        _ => f64::from(word),
+    };
+    std::array::from_fn(|channel| {
+        cpu::fold(operation, words.chunks(channels).filter_map(|texel| texel.get(channel)).map(number))
+    })
 }
 
 /// Defines the macros that reduce_operation.glsl asks for.
