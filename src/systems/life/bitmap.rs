@@ -8,6 +8,8 @@ use crate::error::{Result, refuse};
 
 /// The longest side of a pattern or a grid.
 pub(crate) const MAX_SIDE: i64 = 1 << 20;
+/// No cell lies farther from the origin, so that sums of coordinates cannot overflow.
+pub(crate) const MAX_COORDINATE: i64 = 1 << 60;
 /// The most cells of a pattern or a grid: 65536².
 pub(crate) const MAX_CELLS: u64 = 1 << 32;
 

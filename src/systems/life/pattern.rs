@@ -2,7 +2,7 @@
 
 use glam::I64Vec2;
 
-use super::bitmap::Bitmap;
+use super::bitmap::{Bitmap, MAX_COORDINATE};
 use super::grid::{Grid, Topology};
 use super::rect::Rect;
 use super::rule::Rule;
@@ -37,7 +37,7 @@ impl Overrides {
         }
         let size = self.size.map(|sides| I64Vec2::from(sides.map(i64::from)));
         let (rule, grid) = (Rule::parse(rule)?, Grid::parse(grid, self.topology, size)?);
-        if rule.fills_the_void() && !grid.bounded().all() {
+        if rule.is_b0() && !grid.bounded().all() {
             refuse!(
                 "{rule} is a B0 rule, which would fill an unbounded grid in one step; give it a bounded \
                  one with `Overrides::size`"
@@ -100,6 +100,34 @@ impl Pattern {
                 .runs()
                 .flat_map(move |(first, length)| (first..first + length).map(move |x| [x, y]))
         })
+    }
+
+    /// The pattern with these live cells, at the coordinates that [`live_cells`](Self::live_cells) gives. It has
+    /// Conway's rule on the unbounded plane, unless overridden. A cell may be listed more than once.
+    ///
+    /// ```
+    /// use quadpass::systems::life::{Overrides, Pattern};
+    ///
+    /// let glider = Pattern::from_cells(&[[1, 0], [2, 1], [0, 2], [1, 2], [2, 2]], &Overrides::default())?;
+    /// assert_eq!(glider, Pattern::parse(b"x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!")?);
+    /// # Ok::<(), quadpass::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If a cell lies outside a bounded grid, or the pattern is past the limits that a file has.
+    pub fn from_cells(live: &[[i64; 2]], overrides: &Overrides) -> Result<Self> {
+        let (rule, grid) = overrides.apply("")?;
+        let mut bounds = Rect::default();
+        for &[x, y] in live {
+            if x.unsigned_abs().max(y.unsigned_abs()) > MAX_COORDINATE.unsigned_abs() {
+                refuse!("the cell ({x}, {y}) is past the limit of {MAX_COORDINATE} cells from the origin");
+            }
+            bounds = bounds.union(Rect::new(I64Vec2::new(x, y), I64Vec2::ONE));
+        }
+        grid.check_holds(bounds)?;
+        let mut cells = Bitmap::new(bounds)?;
+        live.iter().for_each(|&[x, y]| cells.set_run(x, y, 1));
+        Ok(Self { rule, grid, generation: 0, cells })
     }
 
     /// The whole of a bounded grid, or the live cells' bounding box on the unbounded plane.

@@ -36,7 +36,7 @@ impl Rule {
     }
 
     /// Whether this is a B0 rule, under which empty space comes to life.
-    pub(crate) fn fills_the_void(self) -> bool {
+    pub(crate) fn is_b0(self) -> bool {
         self.next(false, 0)
     }
 }

@@ -163,7 +163,7 @@ impl Life {
         if self.until_border == 0 {
             self.touched_border = Some(self.generation);
             self.until_border = u64::MAX;
-        } else if walls.any() && self.rule.fills_the_void() {
+        } else if walls.any() && self.rule.is_b0() {
             // Under B0 a cell can be born at any distance from the others.
             self.until_border = 1;
         }

@@ -109,7 +109,7 @@ fn cases() -> impl Strategy<Value = Vec<Case>> {
 
 fn assert_paths_agree(rule: Rule, cases: Vec<Case>) {
     for (topology, size, density, runs) in cases {
-        if topology == Topology::Unbounded && rule.fills_the_void() {
+        if topology == Topology::Unbounded && rule.is_b0() {
             continue;
         }
         let pattern = soup(&rule.to_string(), topology, size, density).unwrap();
@@ -138,4 +138,20 @@ proptest! {
         assert_paths_agree(Rule { birth, survival }, cases.clone());
         assert_paths_agree(Rule { birth: birth ^ 511, survival: survival ^ 511 }, cases);
     }
+}
+
+#[test]
+fn a_pattern_from_cells_is_checked_as_a_file_is() {
+    let torus = Overrides { rule: Some("B36/S23:T70,9".to_owned()), ..Overrides::default() };
+    let soup = Pattern::soup(0.4, 1, &torus).unwrap();
+    let mut cells: Vec<_> = soup.live_cells().chain(soup.live_cells()).collect();
+    cells.reverse();
+    assert_eq!(Pattern::from_cells(&cells, &torus).unwrap(), soup);
+    assert_eq!(Pattern::from_cells(&[], &torus).unwrap().population(), 0);
+
+    let refusal = |cells: &[_], overrides| Pattern::from_cells(cells, overrides).unwrap_err().to_string();
+    let unbounded = Overrides::default();
+    assert!(refusal(&[[35, 0]], &torus).contains("does not fit on the 70x9 torus"));
+    assert!(refusal(&[[i64::MIN, 0]], &unbounded).contains("from the origin"));
+    assert!(refusal(&[[-(1 << 60), 0], [1 << 60, 1 << 60]], &unbounded).contains("cells a side"));
 }

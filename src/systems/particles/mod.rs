@@ -43,7 +43,7 @@ mod tuned;
 mod workloads;
 
 pub(crate) use scene::{MAX_COUNT, MAX_STEPS};
-pub use scene::{Scene, SceneFile};
+pub use scene::{Scene, SceneBuilder, SceneFile};
 pub use simulation::Simulation;
 pub(crate) use states::check_extension;
 pub use states::{parse_state, read_state, write_state};

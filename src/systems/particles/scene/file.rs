@@ -27,8 +27,10 @@ const BUILT_IN: [(&str, &str); 5] = [
 pub struct SceneFile {
     text: String,
     pub(super) document: Document,
-    /// What complaints call the scene. The files that it names lie relative to it.
+    /// What errors call the scene. The files that it names lie relative to it.
     path: Option<PathBuf>,
+    /// In a builder's scene, which has no text, a span starts at an index into these names.
+    places: Option<Vec<String>>,
 }
 
 impl SceneFile {
@@ -80,7 +82,11 @@ impl SceneFile {
             Some(_) => {}
         }
         let document = toml::from_str(&text).map_err(located)?;
-        Ok(Self { text, document, path: None })
+        Ok(Self { text, document, path: None, places: None })
+    }
+
+    pub(super) fn without_text(document: Document, places: Vec<String>) -> Self {
+        Self { text: String::new(), document, path: None, places: Some(places) }
     }
 
     /// The text, with its comments.
@@ -117,9 +123,12 @@ impl SceneFile {
         self.path.as_deref().and_then(Path::parent).unwrap_or(Path::new("")).join(file)
     }
 
-    /// A refusal that quotes the line of `place`.
+    /// A refusal that quotes the line of `place`, or names it.
     pub(super) fn fault<T, U>(&self, place: &toml::Spanned<T>, cause: impl Display) -> Result<U> {
-        Err(complaint(&self.text, place.span(), cause))
+        Err(match &self.places {
+            Some(names) => Error::Input(format!("{}: {cause}", names[place.span().start])),
+            None => complaint(&self.text, place.span(), cause),
+        })
     }
 
     fn named(&self, error: Error) -> Error {

@@ -2,6 +2,7 @@
 //!
 //! Particles have unit mass throughout, so forces are accelerations.
 
+mod builder;
 mod coupling;
 mod file;
 #[cfg(any(test, fuzzing))]
@@ -18,6 +19,7 @@ use std::f64::consts::TAU;
 
 use glam::DVec3;
 
+pub use self::builder::SceneBuilder;
 pub(super) use self::coupling::{Cloth, Collisions, Coupling, Fluid};
 pub use self::file::SceneFile;
 use self::start::Start;
@@ -49,7 +51,7 @@ impl Particle {
     }
 }
 
-/// A scene that is ready to run, made by [`SceneFile::scene`].
+/// A scene that is ready to run, made by [`SceneFile::scene`] or [`SceneBuilder::scene`].
 #[derive(Debug, Clone)]
 pub struct Scene {
     pub(super) count: usize,

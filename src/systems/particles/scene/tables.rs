@@ -14,7 +14,7 @@ pub(super) const VERSION: usize = 1;
 #[serde(deny_unknown_fields)]
 pub(super) struct Document {
     #[serde(rename = "version")]
-    _version: Whole<VERSION, VERSION>,
+    pub(super) _version: Whole<VERSION, VERSION>,
     pub(super) count: Option<Spanned<Whole<1, MAX_COUNT>>>,
     pub(super) duration: Option<Positive>,
     pub(super) dt: Option<Spanned<Positive>>,

@@ -5,13 +5,11 @@ use std::fmt;
 use num_complex::Complex64 as Complex;
 use rayon::prelude::*;
 
-use crate::error::{Result, refuse};
+use crate::error::Result;
 use crate::systems::qcd::gauge::Gauge;
+pub(super) use crate::systems::qcd::gauge::is_su3;
 use crate::systems::qcd::lattice::Lattice;
 use crate::systems::qcd::su3::{Colour, Matrix};
-
-/// How far a link may be from SU(3). Files in f32 are within 1e-6.
-const UNITARITY: f64 = 1e-5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Encoding {
@@ -56,23 +54,7 @@ impl Encoding {
         let mut gauge = Gauge::unit(lattice)?;
         let stored = bytes.par_chunks_exact(self.link_bytes());
         gauge.links.par_iter_mut().zip(stored).for_each(|(link, bytes)| *link = self.link(bytes));
-        let Some(first) = gauge.links.par_iter().position_first(|link| !is_su3(link)) else {
-            return Ok(gauge);
-        };
-        let count = gauge.links.par_iter().filter(|link| !is_su3(link)).count();
-        let link = &gauge.links[first];
-        let fault = match link.unitarity_error() {
-            error if error.is_infinite() => "is not unitary: it holds NaN or a huge number".to_owned(),
-            error if error > UNITARITY => format!("is not unitary: U U† is off by {error:.1e}"),
-            _ => format!("has the determinant {:.5}, as if a phase were folded into it", link.determinant()),
-        };
-        refuse!(
-            "{count} of {} links are not in SU(3) to within {UNITARITY:e}; the first, from site {:?} along {}, \
-             {fault}",
-            gauge.links.len(),
-            lattice.site(first / 4),
-            ["x", "y", "z", "t"][first % 4],
-        )
+        gauge.validated()
     }
 
     pub(super) fn encode(self, links: &[Matrix]) -> Vec<u8> {
@@ -94,9 +76,4 @@ impl fmt::Display for Encoding {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         write!(out, "{}-bit {}-row", 8 * self.real_bytes, self.rows)
     }
-}
-
-pub(super) fn is_su3(link: &Matrix) -> bool {
-    // Rows that are each off by half the tolerance put the determinant off by one and a half.
-    link.unitarity_error() <= UNITARITY && (link.determinant() - 1.0).norm() <= 2.0 * UNITARITY
 }
