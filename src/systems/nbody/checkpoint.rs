@@ -18,8 +18,8 @@ use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
 use super::diagnostics::Diagnostics;
-use super::field::Star;
 use super::fixed::Phase;
+use super::forces::Star;
 use super::hermite::SHORTEST_STEP;
 use super::method::{State, Work};
 use super::settings::{Integrator, Settings};

@@ -5,7 +5,7 @@ use rand::Rng;
 
 use super::compare::{self, InputError};
 use super::engine::Engine;
-use super::field::{Star, all_indices};
+use super::forces::{Star, all_indices};
 use super::settings::{Integrator, Precision, Settings};
 use super::simulation::Simulation;
 use crate::error::Result;

@@ -4,7 +4,7 @@
 use glam::Vec4;
 
 use super::classic::{ClassicSum, Vector};
-use super::field::{Force, ForceSolver, Star, predicted_texels};
+use super::forces::{Force, ForceSolver, Star, predicted_texels};
 use crate::error::Result;
 use crate::verify::F32_ROUNDING;
 

@@ -8,8 +8,8 @@ use rayon::prelude::*;
 
 use super::cpu::CpuSolver;
 use super::engine::Engine;
-use super::field::{Force, Star};
 use super::fixed::{Base, Phase, Stage, Stepper};
+use super::forces::{Force, Star};
 use super::settings::Precision;
 use super::tuned::partition::most_additions;
 use crate::error::Result;

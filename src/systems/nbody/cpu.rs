@@ -3,7 +3,7 @@
 use glam::DVec3;
 use rayon::prelude::*;
 
-use super::field::{Force, ForceSolver, Star, all_indices};
+use super::forces::{Force, ForceSolver, Star, all_indices};
 use crate::error::Result;
 
 /// Less work than this is not worth handing to another thread.

@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::diagnostics::HOST_ENERGY_BODIES;
-use super::field::Star;
+use super::forces::Star;
 
 /// The inverse square of the time in which two stars would fall together.
 fn tightness(a: &Star, b: &Star) -> f64 {

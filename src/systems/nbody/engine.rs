@@ -4,8 +4,8 @@ use glam::DVec3;
 
 use super::classic::ClassicSum;
 use super::cpu::CpuSolver;
-use super::field::ForceSolver;
 use super::fixed::{HostStepper, Stepper};
+use super::forces::ForceSolver;
 use super::settings::Precision;
 use super::tuned::TunedSolver;
 use super::tuned::stepper::TunedStepper;

@@ -5,7 +5,7 @@
 
 use glam::DVec3;
 
-use super::field::{Force, ForceSolver, Star};
+use super::forces::{Force, ForceSolver, Star};
 use super::method::{Method, State, Stop, Work};
 use super::settings::Integrator;
 use crate::error::Result;

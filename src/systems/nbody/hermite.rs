@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::field::{Force, ForceSolver, Star, all_indices};
+use super::forces::{Force, ForceSolver, Star, all_indices};
 use super::method::{Method, State, Stop, Work};
 use super::settings::Scheme;
 use super::timestep::StepRule;

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::field::{Force, Star};
 use super::fixed::Phase;
+use super::forces::{Force, Star};
 use crate::error::{Error, Result};
 use crate::render::picture::Scene;
 

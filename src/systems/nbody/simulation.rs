@@ -5,7 +5,7 @@ mod guard;
 use super::checkpoint::{Checkpoint, Run};
 use super::compare;
 use super::diagnostics::{self, Diagnostics, HOST_ENERGY_BODIES};
-use super::field::{Force, Star};
+use super::forces::{Force, Star};
 use super::method::{Method, Stop, Work};
 use super::settings::{Integrator, Settings};
 use super::start::Plan;

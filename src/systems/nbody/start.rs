@@ -2,8 +2,8 @@
 
 use super::encounter;
 use super::engine::Engine;
-use super::field::{Force, ForceSolver, Star};
 use super::fixed::{FixedStep, Phase};
+use super::forces::{Force, ForceSolver, Star};
 use super::hermite::{Hermite, SHORTEST_STEP};
 use super::method::{Method, State, Work};
 use super::settings::{Integrator, Scheme, Settings};

@@ -2,7 +2,7 @@
 
 use super::compare::{self, InputError};
 use super::engine::Engine;
-use super::field::{Star, all_indices};
+use super::forces::{Star, all_indices};
 use super::units::Units;
 use super::*;
 use crate::stream::{Backend, Gpu, Variant};

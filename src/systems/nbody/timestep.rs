@@ -1,6 +1,6 @@
 //! How long a body's next Hermite step is.
 
-use super::field::{Force, Star};
+use super::forces::{Force, Star};
 use super::settings::{Criterion, Scheme};
 use super::units::power_of_two_below;
 

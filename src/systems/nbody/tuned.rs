@@ -14,7 +14,7 @@ mod words;
 use self::resident::Resident;
 use self::sum::{ForceSum, GROUP, Quantities};
 use self::words::Texture;
-use super::field::{Correct, Force, ForceSolver, Star};
+use super::forces::{Correct, Force, ForceSolver, Star};
 use super::settings::Precision;
 use crate::error::Result;
 use crate::render::picture::Scene;

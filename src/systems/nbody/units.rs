@@ -7,7 +7,7 @@
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
-use super::field::{Force, Star};
+use super::forces::{Force, Star};
 use super::settings::Settings;
 use crate::error::{Result, refuse};
 use crate::formats::snapshot::Body;

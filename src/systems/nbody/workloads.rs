@@ -2,8 +2,8 @@
 
 use super::compare;
 use super::engine::Engine;
-use super::field::{Force, ForceSolver, Star, all_indices};
 use super::fixed::Stepper;
+use super::forces::{Force, ForceSolver, Star, all_indices};
 use super::models::plummer;
 use super::settings::{Precision, Settings};
 use super::simulation::Simulation;

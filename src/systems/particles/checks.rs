@@ -3,7 +3,7 @@
 use glam::{DVec3, UVec3};
 use rand::Rng;
 
-use super::field::Field;
+use super::field::ForceField;
 use super::passes::ROUND_SIZE;
 use super::scene::{Cuboid, Scene, SceneFile};
 use super::simulation::Simulation;
@@ -83,7 +83,7 @@ fn cloud(seed: u64, count: usize, half_size: DVec3) -> Vec<[f64; 6]> {
 fn everything(integrator: &str) -> Result<Scene> {
     let keys = format!("integrator = '{integrator}'\n{EVERYTHING}");
     let mut scene = scene(&keys, WALLS, cloud(1, 900, DVec3::ONE), 7)?;
-    scene.field = Some(Field {
+    scene.field = Some(ForceField {
         bounds: Cuboid { min: DVec3::new(-0.9, -0.5, -0.7), max: DVec3::new(0.6, 0.8, 0.9) },
         nodes: UVec3::new(5, 4, 3),
         forces: cloud(2, 60, DVec3::splat(20.0)).iter().map(|row| DVec3::from_slice(row)).collect(),

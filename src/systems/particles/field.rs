@@ -13,7 +13,7 @@ const MAX_NODES: usize = 1 << 24;
 const MAX_BYTES: u64 = 512 << 20;
 
 #[derive(Debug, Clone)]
-pub(super) struct Field {
+pub(super) struct ForceField {
     /// The first and last nodes are its corners. There is no force outside it.
     pub(super) bounds: Cuboid,
     pub(super) nodes: UVec3,
@@ -21,7 +21,7 @@ pub(super) struct Field {
     pub(super) forces: Vec<DVec3>,
 }
 
-impl Field {
+impl ForceField {
     pub(super) fn read(path: &Path, bounds: Cuboid, strength: f64) -> Result<Self> {
         formats::load(path, MAX_BYTES, |input| Self::from_input(input, bounds, strength))
     }

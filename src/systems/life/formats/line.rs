@@ -3,9 +3,8 @@
 use std::fmt::Display;
 
 use crate::error::{Error, Result};
+use crate::systems::life::bitmap::MAX_COORDINATE;
 
-/// How far from the origin a file may put a cell.
-pub(super) const MAX_COORDINATE: i64 = 1 << 60;
 /// The latest generation that a file may state.
 const MAX_GENERATION: i64 = 1 << 62;
 

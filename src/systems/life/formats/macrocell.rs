@@ -6,9 +6,10 @@
 use glam::I64Vec2;
 
 use super::contents::{Cells, Heading, States};
-use super::line::{Line, Lines, MAX_COORDINATE};
+use super::line::{Line, Lines};
 use crate::error::{Result, refuse};
 use crate::formats::{self, Input};
+use crate::systems::life::bitmap::MAX_COORDINATE;
 use crate::systems::life::rect::Rect;
 
 /// The most nodes of a file. The largest that comes with Golly has 22,211.

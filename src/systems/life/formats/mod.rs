@@ -23,8 +23,8 @@ use flate2::write::GzEncoder;
 use glam::I64Vec2;
 
 use self::contents::{Cells, Heading, Placement, States};
-use self::line::{Line, Lines, MAX_COORDINATE};
-use super::bitmap::Bitmap;
+use self::line::{Line, Lines};
+use super::bitmap::{Bitmap, MAX_COORDINATE};
 use super::grid::Grid;
 use super::pattern::{Overrides, Pattern};
 use super::rect::Rect;

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::super::field::Star;
+use super::super::forces::Star;
 use super::super::settings::Precision;
 use super::words::{self, Texture, split, split_vector};
 use crate::error::Result;

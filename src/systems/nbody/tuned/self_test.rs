@@ -5,8 +5,8 @@
 
 use glam::DVec3;
 
-use super::super::field::{ForceSolver, Star, all_indices};
 use super::super::fixed::{Base, Phase, Stage, Stepper};
+use super::super::forces::{ForceSolver, Star, all_indices};
 use super::super::settings::Precision;
 use super::TunedSolver;
 use super::stepper::TunedStepper;

@@ -5,8 +5,8 @@ use std::ops::Range;
 use glam::{DVec3, Vec4};
 use rayon::prelude::*;
 
-use super::super::field::{Force, ForceSolver, Star};
 use super::super::fixed::{Base, Phase, Stage, Stepper};
+use super::super::forces::{Force, ForceSolver, Star};
 use super::super::settings::Precision;
 use super::sum::{ForceSum, Quantities};
 use super::words::{self, Texture, split, split_vector};

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use glam::{DVec3, DVec4, Vec4};
 
-use super::super::field::Force;
+use super::super::forces::Force;
 use super::super::settings::Precision;
 use super::partition::{self, Partition};
 use super::words::{self, TILE, Texture};

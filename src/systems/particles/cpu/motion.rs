@@ -2,7 +2,7 @@
 
 use glam::{DVec3, UVec3};
 
-use super::super::field::Field;
+use super::super::field::ForceField;
 use super::super::scene::{Emitter, Particle, Scene};
 use super::Random;
 
@@ -60,7 +60,7 @@ fn emitter_of(scene: &Scene, index: usize) -> Option<&Emitter> {
     scene.emitters.iter().find(|emitter| index < emitter.end)
 }
 
-fn sample(field: &Field, at: DVec3) -> DVec3 {
+fn sample(field: &ForceField, at: DVec3) -> DVec3 {
     if !field.bounds.contains(at) {
         return DVec3::ZERO;
     }

@@ -25,7 +25,7 @@ pub use self::file::SceneFile;
 use self::start::Start;
 use self::tables::Integrator;
 pub(super) use self::values::LARGEST;
-use super::field::Field;
+use super::field::ForceField;
 use super::maps::Views;
 use super::mesh::Mesh;
 
@@ -66,7 +66,7 @@ pub struct Scene {
     pub(super) drag: f64,
     pub(super) emitters: Vec<Emitter>,
     pub(super) forces: Vec<PointForce>,
-    pub(super) field: Option<Field>,
+    pub(super) field: Option<ForceField>,
     pub(super) boundaries: Boundaries,
     pub(super) coupling: Coupling,
     pub(super) framing: Framing,

@@ -34,7 +34,7 @@ pub(super) struct Document {
 
     #[serde(default)]
     pub(super) force: Vec<Spanned<Force>>,
-    pub(super) field: Option<Spanned<Field>>,
+    pub(super) field: Option<Spanned<ForceField>>,
 
     pub(super) container: Option<Spanned<Cuboid>>,
     #[serde(default)]
@@ -99,8 +99,8 @@ pub(super) struct Force {
 }
 
 #[derive(Debug, Clone, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Field {
+#[serde(deny_unknown_fields, expecting = "struct Field")]
+pub(super) struct ForceField {
     pub(super) file: PathBuf,
     pub(super) min: Vector,
     pub(super) max: Vector,

@@ -4,11 +4,11 @@ use std::io::{self, Write};
 
 use num_complex::{Complex32, Complex64};
 
-use super::payload::{Encoding, is_su3};
+use super::payload::Encoding;
 use super::{Input, Loaded, agreed_lattice, extent, hexadecimal, quoted, verified};
 use crate::error::{Result, refuse};
 use crate::systems::qcd::cpu;
-use crate::systems::qcd::gauge::Gauge;
+use crate::systems::qcd::gauge::{Gauge, is_su3};
 use crate::systems::qcd::lattice::Lattice;
 use crate::systems::qcd::su3::Matrix;
 

@@ -7,7 +7,6 @@ use rayon::prelude::*;
 
 use crate::error::Result;
 use crate::systems::qcd::gauge::Gauge;
-pub(super) use crate::systems::qcd::gauge::is_su3;
 use crate::systems::qcd::lattice::Lattice;
 use crate::systems::qcd::su3::{Colour, Matrix};
 

@@ -16,7 +16,7 @@ use super::{
     SceneFile, stability,
 };
 use crate::error::{Result, refuse};
-use crate::systems::particles::field::Field;
+use crate::systems::particles::field::ForceField;
 
 /// The most tables of each repeated kind. All of them must fit a kernel's uniforms.
 const MAX_TABLES: usize = 8;
@@ -181,10 +181,10 @@ fn point_force(file: &SceneFile, table: &Spanned<tables::Force>) -> Result<Point
     })
 }
 
-fn field(file: &SceneFile, table: &Spanned<tables::Field>) -> Result<Field> {
+fn field(file: &SceneFile, table: &Spanned<tables::ForceField>) -> Result<ForceField> {
     let field = table.get_ref();
     let bounds = cuboid(file, table, field.min, field.max)?;
-    Field::read(&file.beside(&field.file), bounds, field.strength.map_or(1.0, |strength| strength.0))
+    ForceField::read(&file.beside(&field.file), bounds, field.strength.map_or(1.0, |strength| strength.0))
         .or_else(|error| file.fault(table, error))
 }
 
