@@ -1,4 +1,4 @@
-//! A static force field: vectors on the nodes of a 3-D grid, read from `.npy`.
+//! A static force field: vectors on the nodes of a 3-D grid, given as values or read from `.npy`.
 
 use std::path::Path;
 
@@ -27,26 +27,45 @@ impl ForceField {
     }
 
     fn from_input(input: Input, bounds: Cuboid, strength: f64) -> Result<Self> {
-        let [depth, height, width] = nodes(input.start())?;
-        let array = npy::parse(&input.bytes()?)?;
-        if let Some(at) = array.values.iter().position(|value| !(-LARGEST..=LARGEST).contains(value)) {
-            let (node, value) = (at / 3, array.values[at]);
+        let shape = nodes(input.start())?;
+        Self::new(shape, &npy::parse(&input.bytes()?)?.values, bounds, strength)
+    }
+
+    /// From the nodes along z, y and x, and three numbers for each node.
+    pub(super) fn new(
+        [depth, height, width]: [usize; 3],
+        values: &[f64],
+        bounds: Cuboid,
+        strength: f64,
+    ) -> Result<Self> {
+        checked_shape(&[depth, height, width, 3])?;
+        if values.len() != 3 * depth * height * width {
+            refuse!(
+                "a field of {width}x{height}x{depth} needs a vector for each node, but has {}",
+                values.len() / 3
+            );
+        }
+        if let Some(at) = values.iter().position(|value| !(-LARGEST..=LARGEST).contains(value)) {
+            let (node, value) = (at / 3, values[at]);
             let (z, y, x) = (node / width / height, node / width % height, node % width);
             refuse!("the value at [{z}, {y}, {x}, {}] is {value}; all must lie within ±{LARGEST:e}", at % 3);
         }
-        let forces = array.values.chunks(3).map(|force| strength * DVec3::from_slice(force)).collect();
+        let forces = values.chunks(3).map(|force| strength * DVec3::from_slice(force)).collect();
         Ok(Self { bounds, nodes: UVec3::new(width as u32, height as u32, depth as u32), forces })
     }
 }
 
 /// The nodes along z, y and x in the file that starts with these bytes.
 fn nodes(start: &[u8]) -> Result<[usize; 3]> {
-    let shape = npy::shape(start)?;
+    checked_shape(&npy::shape(start)?)
+}
+
+fn checked_shape(shape: &[usize]) -> Result<[usize; 3]> {
     let [depth @ (2..), height @ (2..), width @ (2..), 3] = shape[..] else {
-        let shape = npy::describe_shape(&shape);
+        let shape = npy::describe_shape(shape);
         refuse!("the shape is {shape}; a field is (nz, ny, nx, 3), with at least 2 nodes each way");
     };
-    if depth * height * width > MAX_NODES {
+    if depth.saturating_mul(height).saturating_mul(width) > MAX_NODES {
         refuse!(
             "a field of {width}x{height}x{depth} is past the limit of {MAX_NODES} nodes; make it coarser"
         );

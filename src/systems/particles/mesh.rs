@@ -1,4 +1,4 @@
-//! Triangle meshes: read from Wavefront OBJ, or turned on a lathe.
+//! Triangle meshes: given as values, read from Wavefront OBJ, or built in.
 
 use std::f64::consts::{PI, TAU};
 use std::path::Path;
@@ -21,6 +21,27 @@ pub(crate) struct Mesh {
 impl Mesh {
     pub(super) fn read(path: &Path) -> Result<Self> {
         formats::load(path, MAX_BYTES, Self::from_input)
+    }
+
+    /// From each triangle's three corners. Those without an area are dropped.
+    pub(super) fn new(triangles: &[[[f64; 3]; 3]]) -> Result<Self> {
+        if triangles.len() > MAX_TRIANGLES {
+            refuse!("the mesh is past the limit of {MAX_TRIANGLES} triangles; simplify it");
+        }
+        if let Some(value) = triangles
+            .as_flattened()
+            .as_flattened()
+            .iter()
+            .find(|value| !(-LARGEST..=LARGEST).contains(*value))
+        {
+            refuse!("a vertex has the coordinate {value}; all must lie within ±{LARGEST:e}");
+        }
+        let corners = triangles.iter().map(|corners| corners.map(DVec3::from));
+        let triangles: Vec<_> = corners.filter(|triangle| normal(triangle).is_some()).collect();
+        if triangles.is_empty() {
+            refuse!("there is no triangle with an area");
+        }
+        Ok(Self { triangles })
     }
 
     /// Parses OBJ. Only the vertices and faces count; polygons become fans of triangles.

@@ -1,10 +1,12 @@
 //! A scene from a program's own values. They fill the same tables as a file does, and pass the same checks.
 
+use std::path::Path;
+
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use toml::{Spanned, Table, Value};
 
-use super::tables::{Document, Mesh, VERSION};
+use super::tables::{Arrays, Document, Mesh, VERSION};
 use super::values::Whole;
 use super::{Scene, SceneFile};
 use crate::error::{Error, Result, refuse};
@@ -31,6 +33,7 @@ pub struct SceneBuilder {
     top_level: Table,
     /// With their names, in the order in which they were added.
     tables: Vec<(String, Table)>,
+    arrays: Arrays,
     /// The first value that no key could take.
     mistake: Option<String>,
 }
@@ -51,6 +54,20 @@ impl SceneBuilder {
     pub fn table(&mut self, name: &str) -> &mut Self {
         self.tables.push((name.to_owned(), Table::new()));
         self
+    }
+
+    /// Adds the table `mesh`, with the corners of its triangles in place of a `file`.
+    pub fn mesh(&mut self, triangles: Vec<[[f64; 3]; 3]>) -> &mut Self {
+        self.arrays.triangles = Some(triangles);
+        self.table("mesh")
+    }
+
+    /// Adds the table `field`, with values in place of a `file`: the numbers of `nodes` along x, y and z, and a
+    /// force for each node, with x running fastest.
+    pub fn field(&mut self, nodes: [usize; 3], forces: Vec<[f64; 3]>) -> &mut Self {
+        self.arrays.vectors = Some((nodes, forces));
+        // The table requires the key.
+        self.table("field").set("file", "")
     }
 
     /// The scene, starting from its own emitters, blocks or cloth. An error names the table or the key at fault.
@@ -95,7 +112,13 @@ impl SceneBuilder {
             collisions: entries.one("collisions")?,
             fluid: entries.one("fluid")?,
             picture: entries.one("picture")?,
+            arrays: self.arrays.clone(),
         };
+        if self.arrays.vectors.is_some()
+            && document.field.iter().any(|field| field.get_ref().file != Path::new(""))
+        {
+            refuse!("`field`: its forces are given; remove `file`");
+        }
         if let Some((name, _)) = entries.unread.first() {
             refuse!("a scene has no top-level key or table called {name:?}");
         }
@@ -153,8 +176,6 @@ impl Entries {
 
 #[cfg(test)]
 mod tests {
-    use std::path::Path;
-
     use super::*;
 
     #[test]
@@ -186,6 +207,20 @@ mod tests {
     }
 
     #[test]
+    fn a_mesh_and_a_field_need_no_file() {
+        let mut builder = SceneBuilder::default();
+        builder.mesh(vec![[[0.0; 3], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]], [[0.0; 3]; 3]]).set("height", 2);
+        let forces = (0..24).map(|node| [f64::from(node), 0.0, 0.0]).collect();
+        builder.field([2, 3, 4], forces).set("min", [0, 0, 0]).set("max", [1, 2, 3]).set("strength", 2);
+        let scene = builder.scene_from(vec![[0.0; 6]], 0).unwrap();
+        let force =
+            super::super::super::cpu::external_forces(&scene, 0, [1.0, 1.0, 2.0].into()).nth(1).unwrap();
+        assert!((force.x - 2.0 * (1.0 + 2.0 + 12.0)).abs() < 1e-9, "{force}");
+        let mesh = scene.boundaries.obstacle.unwrap().0.mesh;
+        assert_eq!((mesh.triangles.len(), mesh.bounds().size().y), (1, 2.0));
+    }
+
+    #[test]
     fn a_mistake_is_named_with_its_table() {
         let refused = |mistake: fn(&mut SceneBuilder) -> &mut SceneBuilder, expected: &[&str]| {
             let mut builder = SceneBuilder::default();
@@ -203,5 +238,15 @@ mod tests {
             &["`block` number 2: this has no volume"],
         );
         refused(|scene| scene.table("mesh").set("directions", 7), &["`directions`: give 6"]);
+        refused(|scene| scene.mesh(vec![[[f64::NAN; 3]; 3]]), &["`mesh`: a vertex has the coordinate NaN"]);
+        refused(|scene| scene.mesh(Vec::new()), &["no triangle"]);
+        refused(
+            |scene| scene.field([2; 3], Vec::new()).set("min", [0; 3]).set("max", [1; 3]),
+            &["`field`: a field of 2x2x2 needs"],
+        );
+        refused(
+            |scene| scene.field([usize::MAX; 3], Vec::new()).set("min", [0; 3]).set("max", [1; 3]),
+            &["past the limit"],
+        );
     }
 }

@@ -50,6 +50,17 @@ pub(super) struct Document {
     pub(super) fluid: Option<Spanned<Fluid>>,
 
     pub(super) picture: Option<Spanned<Picture>>,
+
+    #[serde(skip)]
+    pub(super) arrays: Arrays,
+}
+
+/// What a builder can give in place of the `file` of a mesh or a field.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Arrays {
+    pub(super) triangles: Option<Vec<[[f64; 3]; 3]>>,
+    /// With the nodes along x, y and z.
+    pub(super) vectors: Option<([usize; 3], Vec<[f64; 3]>)>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize)]

@@ -43,9 +43,11 @@ fn obstacle(file: &SceneFile, table: &Spanned<tables::Mesh>) -> Result<(MeshObst
         Some(count) if [6.0, 14.0].contains(&count.get_ref().0) => count.get_ref().0 == 14.0,
         Some(line) => return file.fault(line, "give 6 (along the axes) or 14 (and along the diagonals)"),
     };
-    let mesh = match (&keys.file, keys.shape) {
-        (Some(path), None) => Mesh::read(&file.beside(path)),
-        (None, Some(tables::Shape::Statue)) => Ok(Mesh::statue()),
+    let mesh = match (&keys.file, keys.shape, &file.document.arrays.triangles) {
+        (None, None, Some(triangles)) => Mesh::new(triangles),
+        (_, _, Some(_)) => return file.fault(table, "its triangles are given; remove `file` and `shape`"),
+        (Some(path), None, None) => Mesh::read(&file.beside(path)),
+        (None, Some(tables::Shape::Statue), None) => Ok(Mesh::statue()),
         _ => return file.fault(table, "give either `file = \"NAME.obj\"` or `shape = \"statue\"`"),
     };
     let mesh = mesh

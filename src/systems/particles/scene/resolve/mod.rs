@@ -184,8 +184,12 @@ fn point_force(file: &SceneFile, table: &Spanned<tables::Force>) -> Result<Point
 fn field(file: &SceneFile, table: &Spanned<tables::ForceField>) -> Result<ForceField> {
     let field = table.get_ref();
     let bounds = cuboid(file, table, field.min, field.max)?;
-    ForceField::read(&file.beside(&field.file), bounds, field.strength.map_or(1.0, |strength| strength.0))
-        .or_else(|error| file.fault(table, error))
+    let strength = field.strength.map_or(1.0, |strength| strength.0);
+    let made = match &file.document.arrays.vectors {
+        Some(([x, y, z], vectors)) => ForceField::new([*z, *y, *x], vectors.as_flattened(), bounds, strength),
+        None => ForceField::read(&file.beside(&field.file), bounds, strength),
+    };
+    made.or_else(|error| file.fault(table, error))
 }
 
 fn framing(file: &SceneFile, table: &Spanned<tables::Picture>) -> Result<Framing> {
