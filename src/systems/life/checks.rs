@@ -150,7 +150,7 @@ fn full_pass_as_on_a_gpu(gpu: &Gpu, pattern: Pattern) -> Result<Comparison> {
 /// tiles to tall ones.
 fn tiles(gpu: &Gpu) -> Result<Comparison> {
     let with_small_grid = |small_grid| Tuning { small_grid, min_tiles_saved: 0, ..Tuning::of(gpu) };
-    let judge = |board: &mut TunedBoard, pattern: Pattern, steps| {
+    let check = |board: &mut TunedBoard, pattern: Pattern, steps| {
         let (expected, population) = (run(&Backend::Cpu, &pattern, steps)?, board.census()?.population);
         let counted =
             Comparison::scalar("the population", population as f64, expected.population() as f64, 0.0);
@@ -161,7 +161,7 @@ fn tiles(gpu: &Gpu) -> Result<Comparison> {
         let pattern = soup("Life", Topology::Torus, size, 0.4)?;
         let mut board = TunedBoard::new(gpu, &pattern, pattern.extent(), with_small_grid(small_grid))?;
         board.advance(steps)?;
-        judge(&mut board, pattern, steps)
+        check(&mut board, pattern, steps)
     };
     let growing = || {
         let pattern = soup("Life", Topology::Unbounded, [230, 11], 0.4)?;
@@ -170,7 +170,7 @@ fn tiles(gpu: &Gpu) -> Result<Comparison> {
         board.advance(5)?;
         board.move_to(large)?;
         board.advance(7)?;
-        judge(&mut board, pattern, 12)
+        check(&mut board, pattern, 12)
     };
     let (short, tall) = (u64::MAX, 0);
     let cases = [

@@ -21,8 +21,8 @@ impl ClassicLife {
         Ok(Self { step, cells: PingPong::with_twin(gpu.upload("cells", shape, cells)?)? })
     }
 
-    /// Runs one generation, wholly on the GPU. Bit n of `birth` is set if a dead cell with n live neighbours is
-    /// born, and bit n of `survival` if a live one lives on. On a `torus`, opposite edges meet.
+    /// Runs one generation, wholly on the GPU. Bit n of `birth` is set if a dead cell with n live neighbours
+    /// is born, and bit n of `survival` if a live one lives on. On a `torus`, opposite edges meet.
     pub(super) fn step(&mut self, birth: i32, survival: i32, torus: bool) -> Result<()> {
         self.cells.advance(|old, new| {
             self.step

@@ -47,7 +47,7 @@ fn soup_trial(backend: &Backend, scale: Scale, rule: &str, topology: Topology) -
     let backend = backend.clone();
     // The CPU path could not follow all the timed generations, so the same kernels start again.
     let check = move |_: &mut Life| match backend {
-        Backend::Cpu => Ok(judge_thesis(thesis_run(&backend, 128)?)),
+        Backend::Cpu => Ok(check_thesis_population(thesis_run(&backend, 128)?)),
         Backend::Gl(..) => against_cpu(&backend, &pattern, CHECKED_STEPS),
     };
     Ok(Trial::new(format!("{side}x{side}"), life, move |life| life.advance(steps).map(|()| work), check))
@@ -61,7 +61,7 @@ fn thesis_trial(backend: &Backend, scale: Scale) -> Result<Trial> {
         Ok(work)
     };
     let size = format!("{side}x{side}, {THESIS_STEPS} steps");
-    Ok(Trial::new(size, 0, run, |population| Ok(judge_thesis(*population))))
+    Ok(Trial::new(size, 0, run, |population| Ok(check_thesis_population(*population))))
 }
 
 /// The population that the R-pentomino leaves on a plane. It takes in the upload and the readback.
@@ -72,7 +72,7 @@ pub(super) fn thesis_run(backend: &Backend, side: u32) -> Result<u64> {
     Ok(life.pattern()?.population())
 }
 
-fn judge_thesis(population: u64) -> Comparison {
+fn check_thesis_population(population: u64) -> Comparison {
     Comparison::scalar("the R-pentomino's population", population as f64, THESIS_POPULATION, 0.0)
 }
 

@@ -1,9 +1,10 @@
 //! The force sum as in section 4.7 of Geldof's thesis: all of the host's code. The kernel is
 //! `glsl/nbody/classic.frag`.
 //!
-//! A body is a texel, and a fragment sums the force on one body. The loop over the other bodies is on the host:
-//! pass k adds to each body i the pull of body (i + k) mod N, so that after N − 1 passes each has felt all the
-//! others. A pass cannot add to a texture that it reads, so two sets of sums take turns as input and output.
+//! A body is a texel, and a fragment sums the force on one body. The loop over the other bodies is on the
+//! host: pass k adds to each body i the pull of body (i + k) mod N, so that after N − 1 passes each has felt
+//! all the others. A pass cannot add to a texture that it reads, so two sets of sums take turns as input and
+//! output.
 
 use crate::error::Result;
 use crate::stream::{Array, Gpu, Kernel, PingPong, Region, Shape, Source};

@@ -64,7 +64,7 @@ fn deposit(gpu: &Gpu) -> Result<Comparison> {
     densities(gpu, &density, |_| roundings * F32_ROUNDING * fullest)
 }
 
-fn judged(backend: &Backend, method: Method, shape: Shape, values: Vec<f64>) -> Result<Comparison> {
+fn compared(backend: &Backend, method: Method, shape: Shape, values: Vec<f64>) -> Result<Comparison> {
     let density = Density::grid(Grid::new(shape, values)?, 0.7)?;
     Ok(density.compare(&density.potential(backend, method)?).0.of(shape))
 }
@@ -76,7 +76,7 @@ fn random(gpu: &Gpu, variant: Variant, method: Method) -> Result<Comparison> {
     Comparison::worst_of(shapes.map(|shape| {
         let values = sample::floats(5, shape.len(), -1.0..2.0).into_iter();
         let values = values.map(|value| if value.abs() < 0.5 { 0.0 } else { value.into() });
-        judged(&Backend::Gl(gpu.clone(), variant), method, shape, values.collect())
+        compared(&Backend::Gl(gpu.clone(), variant), method, shape, values.collect())
     }))
 }
 
@@ -86,7 +86,7 @@ fn corner(gpu: &Gpu, variant: Variant, method: Method) -> Result<Comparison> {
     Comparison::worst_of([[0, 0, 0], [5, 29, 6]].map(|cell| {
         let mut values = vec![0.0; shape.len()];
         values[index_of(cell, shape)] = 3.0;
-        judged(&Backend::Gl(gpu.clone(), variant), method, shape, values)
+        compared(&Backend::Gl(gpu.clone(), variant), method, shape, values)
     }))
 }
 

@@ -23,10 +23,10 @@ const FEWEST_RANDOM_CELLS: usize = 32;
 impl Density {
     /// How `potential` compares with the direct sums, and at how many cells those were taken.
     pub(crate) fn compare(&self, potential: &Grid) -> (Comparison, usize) {
-        self.judge_within(SAMPLE_PAIRS, potential)
+        self.compare_within(SAMPLE_PAIRS, potential)
     }
 
-    pub(super) fn judge_within(&self, pairs: usize, potential: &Grid) -> (Comparison, usize) {
+    pub(super) fn compare_within(&self, pairs: usize, potential: &Grid) -> (Comparison, usize) {
         let (shape, scale) = (self.shape(), self.spacing().powi(2));
         let sources = Sources::new(&cpu::density(self));
         let cells = cells_to_compare(potential, pairs / sources.len().max(1));

@@ -97,7 +97,7 @@ fn measure(setup: &Setup, density: &Density, way: usize) -> Result<f64> {
     if path != Path::Cpu && seconds < 1.0 && !setup.scale.is_smoke() {
         (potential, seconds) = run()?;
     }
-    match density.judge_within(CHECKED_PAIRS, &potential) {
+    match density.compare_within(CHECKED_PAIRS, &potential) {
         (comparison, _) if comparison.ok() => Ok(seconds),
         (comparison, _) => Err(Error::Numerics(format!("the {name} potential is wrong: {comparison}"))),
     }

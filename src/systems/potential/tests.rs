@@ -130,11 +130,11 @@ fn a_body_is_shared_among_its_cells_and_what_hangs_over_the_edge_is_counted() {
 fn a_sample_of_a_large_grid_notices_a_wrong_corner() {
     let density = Density::model(Model::Uniform { radius: 3.0 }, 20, 1.0).unwrap();
     let mut values = density.potential(&Backend::Cpu, Method::Fft).unwrap().values().to_vec();
-    let judged = |values: &[f64]| density.judge_within(0, &Grid::of(density.shape(), values.to_vec()));
-    assert!(matches!(judged(&values), (comparison, 32..=42) if comparison.ok()));
+    let compared = |values: &[f64]| density.compare_within(0, &Grid::of(density.shape(), values.to_vec()));
+    assert!(matches!(compared(&values), (comparison, 32..=42) if comparison.ok()));
     values[19] *= 1.001;
     assert!(
-        matches!(judged(&values), (comparison, _) if !comparison.ok() && comparison.element == "cell [0, 0, 19]")
+        matches!(compared(&values), (comparison, _) if !comparison.ok() && comparison.element == "cell [0, 0, 19]")
     );
 }
 

@@ -47,7 +47,9 @@ fn whole_run(backend: &Backend, density: Density, method: Method, work: Work) ->
         Ok(work)
     };
     let state = (density, Grid::of(shape, vec![0.0; shape.len()]));
-    Trial::new(shape, state, run, |(density, potential)| Ok(density.judge_within(CHECKED_PAIRS, potential).0))
+    Trial::new(shape, state, run, |(density, potential)| {
+        Ok(density.compare_within(CHECKED_PAIRS, potential).0)
+    })
 }
 
 fn direct(backend: &Backend, scale: Scale) -> Result<Trial> {
@@ -91,7 +93,7 @@ fn convolution(backend: &Backend, scale: Scale) -> Result<Trial> {
     Ok(Trial::new(shape, convolution, run, move |convolution| {
         let values =
             convolution.result().download()?.into_iter().map(|value| f64::from(value) * masses.scale);
-        Ok(density.judge_within(CHECKED_PAIRS, &Grid::of(shape, values.collect())).0)
+        Ok(density.compare_within(CHECKED_PAIRS, &Grid::of(shape, values.collect())).0)
     }))
 }
 

@@ -134,7 +134,7 @@ fn update(backend: &Backend, gauge: &Gauge, step: Step, mu: usize, parity: Parit
     let mut chain = Chain::new(backend, gauge, Ensemble::new(0.0, 0))?;
     chain.update(step, mu, parity)?;
     let after = chain.gauge()?;
-    let judge = |index: usize| {
+    let distance_and_bound = |index: usize| {
         let (old, new) = (&gauge.links[index], &after.links[index]);
         let site = gauge.lattice.site(index / 4);
         let (exact, sensitivity) = match index % 4 == mu && Parity::of(site) == parity {
@@ -144,7 +144,8 @@ fn update(backend: &Backend, gauge: &Gauge, step: Step, mu: usize, parity: Parit
         // Where a decision was too close for f32 to call, either outcome is right.
         (if sensitivity.is_finite() { new.distance(&exact) } else { 0.0 }, ERROR * (sensitivity + 3.0))
     };
-    let (distances, bounds): (Vec<_>, Vec<_>) = (0..gauge.links.len()).into_par_iter().map(judge).unzip();
+    let (distances, bounds): (Vec<_>, Vec<_>) =
+        (0..gauge.links.len()).into_par_iter().map(distance_and_bound).unzip();
     let name = if step == Step::Overrelax { "over-relaxed" } else { "heat bath's" };
     Ok(Comparison::within(distances, vec![0.0; bounds.len()], |index| bounds[index])
         .of(format!("the {name} links' errors")))
