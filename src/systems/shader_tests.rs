@@ -1,9 +1,9 @@
-//! Tests of the shaders as a whole: that each is valid GLSL 3.30, and that the checks can fail.
+//! Tests of the shaders as a whole: that each is valid GLSL 3.30 and ES 3.00, and that the checks can fail.
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::rc::Rc;
 use std::sync::LazyLock;
@@ -74,6 +74,32 @@ fn undefined_in_conditions(text: &str) -> Vec<&str> {
     names.filter(|name| !text.split(&format!("\n#define {name} ")).skip(1).any(is_number)).collect()
 }
 
+/// The same stage in GLSL ES 3.00: another version, default precisions, and no initialisers on uniforms.
+fn as_es(text: &str) -> String {
+    let types = ["float", "int", "sampler2D", "isampler2D", "usampler2D"];
+    let precisions = types.map(|name| format!("precision highp {name};")).concat();
+    let lines = text.lines().skip(1).map(|line| match line.split_once('=') {
+        Some((declaration, _)) if line.starts_with("uniform ") => format!("{declaration};\n"),
+        _ => format!("{line}\n"),
+    });
+    format!("#version 300 es\n{precisions}\n{}", lines.collect::<String>())
+}
+
+/// ES wants a location on each of several outputs. glslang checks that only when it links.
+fn leaves_outputs_unplaced(fragment: &str) -> bool {
+    let count = |is_counted: fn(&str) -> bool| fragment.lines().filter(|line| is_counted(line)).count();
+    let unplaced = count(|line| line.starts_with("out "));
+    let placed = count(|line| line.starts_with("layout") && line.contains(" out "));
+    unplaced > 0 && unplaced + placed > 1
+}
+
+/// The vertex and fragment shaders in a folder, at any depth.
+fn stages_under(folder: &Path) -> Vec<PathBuf> {
+    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let paths = paths.flat_map(|path| if path.is_dir() { stages_under(&path) } else { vec![path] });
+    paths.filter(|path| path.extension().is_some_and(|found| found == "frag" || found == "vert")).collect()
+}
+
 #[test]
 fn glslang_accepts_every_shader() {
     let mut stages = SURVEY.stages.clone();
@@ -86,6 +112,10 @@ fn glslang_accepts_every_shader() {
             }
         }
     }
+    for path in stages_under(&Path::new(env!("CARGO_MANIFEST_DIR")).join("examples")) {
+        let name = format!("examples/{}", path.file_name().unwrap().display());
+        stages.insert(Source::file(path).expand(None).unwrap().as_str().to_owned(), name);
+    }
     let folder = tempfile::tempdir().unwrap();
     let mut glslang = Command::new("glslangValidator");
     for (number, (text, name)) in stages.iter().enumerate() {
@@ -95,9 +125,12 @@ fn glslang_accepts_every_shader() {
         }
         assert!(text.starts_with("#version 330 core\n"), "{name} is not GLSL 3.30 core");
         assert_eq!(undefined_in_conditions(text), [""; 0], "{name} tests macros that it lacks");
-        let path = folder.path().join(format!("{number}-{}", name.replace('/', "-")));
-        fs::write(&path, text).unwrap();
-        glslang.arg(path);
+        assert!(name.ends_with(".vert") || !leaves_outputs_unplaced(text), "{name} needs `layout(location)`");
+        for (dialect, text) in [("core", text), ("es", &as_es(text))] {
+            let path = folder.path().join(format!("{number}-{dialect}-{}", name.replace('/', "-")));
+            fs::write(&path, text).unwrap();
+            glslang.arg(path);
+        }
     }
     let output = glslang.output().expect("glslangValidator is missing; scripts/test installs it");
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stdout));

@@ -23,6 +23,9 @@ vec4 clip_position(vec2 place) {
 
 // The gl_Position of a point that lands on one texel. Aimed at an edge, it could fall to either side.
 vec4 texel_centre(ivec2 texel) {
+#ifdef GL_ES
+    gl_PointSize = 1.0;  // OpenGL ES leaves it undefined otherwise.
+#endif
     return clip_position(vec2(texel) + 0.5);
 }
 
