@@ -10,7 +10,7 @@ fn library() -> Vec<(String, String)> {
     let (mut pending, mut sources) = (vec![root.join("src"), root.join("core/src")], Vec::new());
     while let Some(path) = pending.pop() {
         let name = path.strip_prefix(root).unwrap().to_string_lossy().replace('\\', "/");
-        if name == "src/cli" || name.contains("test") {
+        if name == "src/cli" || name.contains("tests") || name.ends_with("testing.rs") {
             continue;
         }
         pending.extend(fs::read_dir(&path).into_iter().flatten().map(|entry| entry.unwrap().path()));
