@@ -56,8 +56,8 @@ pub use glsl::{ShaderSet, ShaderText, Source};
 /// Adds a [`ShaderSet`] to the program. Write it once, outside any function.
 pub use inventory::submit as register_shaders;
 pub use model::{
-    AnyArray, Array, Block, DepthBuffer, Gpu, GpuOptions, Kernel, Pass, PingPong, Region, Shape, Tally,
-    Targets, Texel, reflect,
+    AnyArray, Array, Block, DepthBuffer, Gpu, GpuOptions, Kernel, Pass, PingPong, Region, Shape, Stage,
+    Tally, Targets, Texel, reflect,
 };
 
 /// The most iterations that all the loops of one kernel may take together.

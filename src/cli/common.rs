@@ -9,7 +9,7 @@ use clap::{Args, ValueEnum};
 use super::report::Report;
 use super::trace;
 use crate::error::{Result, refuse};
-use crate::stream::{Backend, Gpu, GpuOptions, Variant};
+use crate::stream::{Backend, Gpu, GpuOptions, Stage, Variant};
 
 #[derive(Args)]
 #[command(next_help_heading = "Every command")]
@@ -20,6 +20,9 @@ pub(super) struct Common {
     /// Which GL path to take [default: tuned]
     #[arg(long, value_enum)]
     kernel: Option<KernelName>,
+    /// Where in the GPU the kernels run [default: fragment]
+    #[arg(long, value_enum)]
+    stage: Option<StageName>,
     /// A device from `quadpass info` [default: $QUADPASS_DEVICE, or else hardware before software]
     #[arg(long, value_name = "INDEX|TEXT")]
     pub(super) device: Option<String>,
@@ -56,6 +59,14 @@ enum KernelName {
     Classic,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum StageName {
+    /// As the fragments of quads, as in 2007
+    Fragment,
+    /// The same text as compute shaders; needs OpenGL 4.3
+    Compute,
+}
+
 impl Common {
     /// The GL path, if the user named one.
     pub(super) fn variant(&self) -> Option<Variant> {
@@ -69,6 +80,7 @@ impl Common {
         let mut options = GpuOptions::default();
         options.device = self.device.clone();
         options.shaders = self.shaders.clone();
+        options.stage = if self.stage == Some(StageName::Compute) { Stage::Compute } else { Stage::Fragment };
         options.minimum_limits = self.minimum_limits;
         let gpu = Gpu::open(&options)?;
         self.trace.as_deref().map_or(Ok(()), |folder| trace::begin(folder, &gpu))?;
@@ -85,7 +97,7 @@ impl Common {
             Some(BackendName::Cpu) => Backend::Cpu,
             _ => Backend::Gl(self.open_gpu()?, variant),
         };
-        Ok(Run { backend, checks: self.check, variant, time: Duration::ZERO, passes: 0 })
+        Ok(Run { backend, checks: self.check, variant, time: Duration::ZERO, passes: 0, compute_passes: 0 })
     }
 
     /// For a command that must ask the device how large an input may be, before it has read all of that.
@@ -122,17 +134,20 @@ pub(super) struct Run {
     variant: Variant,
     time: Duration,
     passes: u64,
+    /// Those of them that were dispatches.
+    compute_passes: u64,
 }
 
 impl Run {
     /// Runs a part of the computation, and adds it to `seconds` and `passes`. Parsing, diagnostics, checks
     /// and pictures happen between such parts.
     pub(super) fn timed<T>(&mut self, work: impl FnOnce(&Backend) -> Result<T>) -> Result<T> {
-        let passes = || self.backend.gpu().map_or(0, Gpu::passes);
+        let passes = || self.backend.gpu().map_or([0; 2], |gpu| [gpu.passes(), gpu.compute_passes()]);
         let before = passes();
         // Work that fails took its time too, and the report of a stopped run says so.
         let (result, time) = self.backend.time(|| Ok(work(&self.backend)))?;
-        self.passes += passes() - before;
+        self.passes += passes()[0] - before[0];
+        self.compute_passes += passes()[1] - before[1];
         self.time += time;
         result
     }
@@ -143,6 +158,9 @@ impl Run {
         let renderer = self.backend.gpu().map_or("CPU", |gpu| &gpu.device().renderer);
         report.put("backend", if self.backend.gpu().is_some() { "gl" } else { "cpu" });
         report.put("kernel", self.variant.to_string()).put("renderer", renderer);
+        if let Some(gpu) = self.backend.gpu() {
+            report.put("stage", gpu.stage().to_string()).put("compute_passes", self.compute_passes);
+        }
         report.put("passes", self.passes).number("seconds", self.time.as_secs_f64());
         Ok(report)
     }

@@ -11,6 +11,8 @@ const ANIMATED: &[&str] = &["life", "nbody", "grid", "particles", "potential", "
 /// Where two rows match, the one that begins earlier in the message wins.
 const FLAGS: &[Row] = &[
     (EVERY_COMMAND, "`Backend::Cpu`", "`--backend cpu`"),
+    (EVERY_COMMAND, "`Stage::Compute`", "--stage compute"),
+    (EVERY_COMMAND, "`Stage::Fragment`", "--stage fragment"),
     (EVERY_COMMAND, "`Variant::Tuned`", "--kernel tuned"),
     (ANIMATED, "an image file needs none", "--image FILE.png needs none"),
     (ANIMATED, "Image and movie files show", "--image FILE.png and --movie FILE.gif draw"),

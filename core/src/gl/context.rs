@@ -23,16 +23,28 @@ pub(super) trait Platform {
     fn function(&self, name: &CStr) -> *const c_void;
 }
 
-/// Makes a 3.3 core context with `create`: one that reports a GPU reset if the driver has such.
+/// What a context is asked for, beyond OpenGL 3.3 core.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Wanted {
+    /// OpenGL 4.3, if the driver has it. NVIDIA's gives no more than it is asked for.
+    pub(crate) compute_shaders: bool,
+}
+
+/// Makes a core context with `create`: one that reports a GPU reset if the driver has such.
 pub(super) fn create_core_context<C>(
+    wanted: Wanted,
     create: impl Fn(ContextAttributesBuilder) -> glutin::error::Result<C>,
 ) -> glutin::error::Result<C> {
-    let core = || {
+    let core = |major| {
         ContextAttributesBuilder::new()
-            .with_context_api(ContextApi::OpenGl(Some(Version::new(3, 3))))
+            .with_context_api(ContextApi::OpenGl(Some(Version::new(major, 3))))
             .with_profile(GlProfile::Core)
     };
-    create(core().with_robustness(Robustness::RobustLoseContextOnReset)).or_else(|_| create(core()))
+    let of_version = |major| {
+        create(core(major).with_robustness(Robustness::RobustLoseContextOnReset))
+            .or_else(|_| create(core(major)))
+    };
+    if wanted.compute_shaders { of_version(4).or_else(|_| of_version(3)) } else { of_version(3) }
 }
 
 thread_local! {

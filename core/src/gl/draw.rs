@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use glow::HasContext;
 
-use super::context::Context;
+use super::context::{Context, Current};
 use super::recorder::call;
 use super::{Attachments, Buffer, Program, Rectangle, Texture, Uniform, Value};
 use crate::error::Result;
@@ -50,23 +50,9 @@ impl Context {
         let gl = self.current()?;
         gl.bind_attachments(state.attachments)?;
         let [x, y, width, height] = state.viewport.to_gl();
-        // SAFETY: current; the driver checks each buffer range.
+        // SAFETY: current.
         unsafe {
             call!(gl, viewport(x, y, width, height));
-            call!(gl, use_program(Some(state.program.id)));
-            for (unit, texture) in state.textures {
-                self.host().inspect(|host| host.set_aside_unit(&gl, unit as u32));
-                call!(gl, active_texture(glow::TEXTURE0 + unit as u32));
-                call!(gl, bind_texture(glow::TEXTURE_2D, Some(texture.id)));
-            }
-            for (point, buffer, bytes) in state.blocks {
-                self.host().inspect(|host| host.set_aside_block(&gl, point as u32));
-                let (start, size) = (bytes.start as i32, bytes.len() as i32);
-                call!(
-                    gl,
-                    bind_buffer_range(glow::UNIFORM_BUFFER, point as u32, Some(buffer.id), start, size)
-                );
-            }
             match state.attachments.depth {
                 Some(_) => call!(gl, enable(glow::DEPTH_TEST)),
                 None => call!(gl, disable(glow::DEPTH_TEST)),
@@ -85,9 +71,7 @@ impl Context {
                 call!(gl, disable(glow::BLEND));
             }
         }
-        for (uniform, value) in state.uniforms {
-            gl.set_uniform(uniform, &value);
-        }
+        gl.bind_arguments(state.program, state.textures, state.blocks, state.uniforms);
         Ok(())
     }
 
@@ -127,5 +111,38 @@ impl Context {
             }
         }
         Ok(())
+    }
+}
+
+impl Current<'_> {
+    /// Puts `program` in use, with all that it reads.
+    pub(super) fn bind_arguments<'a>(
+        &self,
+        program: &Program,
+        textures: &mut dyn Iterator<Item = (usize, &'a Texture)>,
+        blocks: &mut dyn Iterator<Item = (usize, &'a Buffer, Range<usize>)>,
+        uniforms: &mut dyn Iterator<Item = (&'a Uniform, Value<'a>)>,
+    ) {
+        let (gl, host) = (self, self.context.host());
+        // SAFETY: current; the driver checks each buffer range.
+        unsafe {
+            call!(gl, use_program(Some(program.id)));
+            for (unit, texture) in textures {
+                host.inspect(|host| host.set_aside_unit(gl, unit as u32));
+                call!(gl, active_texture(glow::TEXTURE0 + unit as u32));
+                call!(gl, bind_texture(glow::TEXTURE_2D, Some(texture.id)));
+            }
+            for (point, buffer, bytes) in blocks {
+                host.inspect(|host| host.set_aside_block(gl, point as u32));
+                let (start, size) = (bytes.start as i32, bytes.len() as i32);
+                call!(
+                    gl,
+                    bind_buffer_range(glow::UNIFORM_BUFFER, point as u32, Some(buffer.id), start, size)
+                );
+            }
+        }
+        for (uniform, value) in uniforms {
+            gl.set_uniform(uniform, &value);
+        }
     }
 }

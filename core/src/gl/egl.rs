@@ -8,7 +8,7 @@ use glutin::api::egl::display::Display;
 use glutin::config::{Api, ConfigSurfaceTypes, ConfigTemplateBuilder};
 use glutin::prelude::*;
 
-use super::context::{Context, Platform, create_core_context};
+use super::context::{Context, Platform, Wanted, create_core_context};
 use super::device::EGL_DEVICE;
 
 struct Surfaceless {
@@ -32,7 +32,7 @@ impl Platform for Surfaceless {
 }
 
 /// Opens each EGL device in turn, only when asked for the next. An error says what was tried.
-pub(super) fn contexts() -> Box<dyn Iterator<Item = Result<Context, String>>> {
+pub(super) fn contexts(wanted: Wanted) -> Box<dyn Iterator<Item = Result<Context, String>>> {
     let devices = match Device::query_devices() {
         Ok(devices) => devices.collect::<Vec<_>>(),
         Err(error) => return Box::new([Err(format!("EGL: {error}"))].into_iter()),
@@ -41,10 +41,14 @@ pub(super) fn contexts() -> Box<dyn Iterator<Item = Result<Context, String>>> {
         return Box::new([Err("EGL: it lists no device".to_owned())].into_iter());
     }
     let numbered = devices.into_iter().enumerate();
-    Box::new(numbered.map(|(n, device)| open(&device).map_err(|cause| format!("EGL device {n}: {cause}"))))
+    Box::new(
+        numbered.map(move |(n, device)| {
+            open(&device, wanted).map_err(|cause| format!("EGL device {n}: {cause}"))
+        }),
+    )
 }
 
-fn open(device: &Device) -> Result<Context, String> {
+fn open(device: &Device, wanted: Wanted) -> Result<Context, String> {
     // SAFETY: no native display is passed, so there is none to outlive.
     let display = unsafe { Display::with_device(device, None) }
         .map_err(|error| format!("its driver does not start ({error})"))?;
@@ -55,8 +59,9 @@ fn open(device: &Device) -> Result<Context, String> {
     let configs = unsafe { display.find_configs(template.build()) };
     let config = configs.ok().and_then(|mut all| all.next()).ok_or("it offers no desktop OpenGL")?;
     // SAFETY: the attributes name no native window.
-    let context =
-        create_core_context(|wanted| unsafe { display.create_context(&config, &wanted.build(None)) })
-            .map_err(|error| format!("it has no OpenGL 3.3 core context ({error})"))?;
+    let context = create_core_context(wanted, |attributes| unsafe {
+        display.create_context(&config, &attributes.build(None))
+    })
+    .map_err(|error| format!("it has no OpenGL 3.3 core context ({error})"))?;
     Context::new(Box::new(Surfaceless { context: context.treat_as_possibly_current(), display }), EGL_DEVICE)
 }

@@ -152,6 +152,33 @@ impl Host {
         }
     }
 
+    pub(super) unsafe fn set_aside_image(&self, gl: &glow::Context, unit: u32) {
+        // SAFETY: the caller's promise.
+        unsafe {
+            let [texture, level, layered, layer, access, format] = [
+                glow::IMAGE_BINDING_NAME,
+                glow::IMAGE_BINDING_LEVEL,
+                glow::IMAGE_BINDING_LAYERED,
+                glow::IMAGE_BINDING_LAYER,
+                glow::IMAGE_BINDING_ACCESS,
+                glow::IMAGE_BINDING_FORMAT,
+            ]
+            .map(|name| gl.get_parameter_indexed_i32(name, unit));
+            let texture = NonZeroU32::new(texture as u32).map(glow::NativeTexture);
+            self.later(move |gl| {
+                gl.bind_image_texture(
+                    unit,
+                    texture,
+                    level,
+                    layered != 0,
+                    layer,
+                    access as u32,
+                    format as u32,
+                );
+            });
+        }
+    }
+
     unsafe fn set_aside_bindings(&self, gl: &glow::Context) {
         // SAFETY: the caller's promise.
         unsafe {

@@ -12,6 +12,7 @@
 #![allow(unsafe_code)]
 
 mod buffer;
+mod compute;
 mod context;
 mod device;
 mod draw;
@@ -31,14 +32,15 @@ mod uniform;
 mod window;
 
 pub(crate) use buffer::Buffer;
-pub(crate) use context::Context;
+pub(crate) use compute::DispatchState;
+pub(crate) use context::{Context, Wanted};
 pub use device::{Device, Limits};
 pub use draw::Blend;
 pub(crate) use draw::{DrawState, Primitive};
 pub use format::{Format, Scalar};
 pub(crate) use framebuffer::{Attachments, MAX_TARGETS};
 pub(crate) use open::{devices, open};
-pub(crate) use program::{BuildFailure, Program, Stage};
+pub(crate) use program::{BuildFailure, Program, ShaderStage};
 pub(crate) use texture::{Rectangle, Texture};
 pub(crate) use uniform::{Uniform, UniformType};
 pub use uniform::{Value, ValueType};

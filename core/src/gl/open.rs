@@ -1,6 +1,6 @@
 //! Finding a driver: every EGL device first, and a hidden window if none of them works.
 
-use super::{Context, Device};
+use super::{Context, Device, Wanted};
 use crate::error::{Error, Result, refuse};
 
 /// Names the device where the program names none.
@@ -8,19 +8,19 @@ const DEVICE_VARIABLE: &str = "QUADPASS_DEVICE";
 
 /// Lists the usable devices.
 pub(crate) fn devices() -> Result<Vec<Device>> {
-    Ok(open_until(|_| false)?.into_iter().map(|context| context.device.clone()).collect())
+    Ok(open_until(Wanted::default(), |_| false)?.into_iter().map(|context| context.device.clone()).collect())
 }
 
 /// Opens the device with that index or with that text in its name; by default the first that is hardware.
-pub(crate) fn open(wanted: Option<&str>) -> Result<Context> {
-    let variable = std::env::var(DEVICE_VARIABLE).ok().filter(|text| wanted.is_none() && !text.is_empty());
-    let wanted = wanted.or(variable.as_deref());
-    let suits = |device: &Device| match wanted {
+pub(crate) fn open(name: Option<&str>, wanted: Wanted) -> Result<Context> {
+    let variable = std::env::var(DEVICE_VARIABLE).ok().filter(|text| name.is_none() && !text.is_empty());
+    let name = name.or(variable.as_deref());
+    let suits = |device: &Device| match name {
         None => !device.software,
         Some(text) => names(text, device.index, &device.renderer),
     };
-    let mut contexts = open_until(suits)?;
-    match (contexts.iter().position(|context| suits(&context.device)), wanted) {
+    let mut contexts = open_until(wanted, suits)?;
+    match (contexts.iter().position(|context| suits(&context.device)), name) {
         (Some(found), _) => Ok(contexts.swap_remove(found)),
         (None, None) => Ok(contexts.swap_remove(0)),
         (None, Some(text)) => {
@@ -42,9 +42,9 @@ fn names(text: &str, index: usize, renderer: &str) -> bool {
 }
 
 /// Opens devices in order until one is `enough`. Never returns an empty list.
-fn open_until(enough: impl Fn(&Device) -> bool) -> Result<Vec<Context>> {
+fn open_until(wanted: Wanted, enough: impl Fn(&Device) -> bool) -> Result<Vec<Context>> {
     let (mut contexts, mut failures) = (Vec::new(), Vec::new());
-    for attempt in egl_contexts() {
+    for attempt in egl_contexts(wanted) {
         match attempt {
             Ok(mut context) => {
                 context.device.index = contexts.len();
@@ -58,7 +58,7 @@ fn open_until(enough: impl Fn(&Device) -> bool) -> Result<Vec<Context>> {
         }
     }
     if contexts.is_empty() {
-        match hidden_context() {
+        match hidden_context(wanted) {
             Ok(context) => contexts.push(context),
             Err(failure) => return Err(no_driver(&failures, &failure)),
         }
@@ -72,12 +72,12 @@ use super::egl::contexts as egl_contexts;
 use super::window::hidden_context;
 
 #[cfg(target_vendor = "apple")]
-fn egl_contexts() -> [Result<Context, String>; 0] {
+fn egl_contexts(_: Wanted) -> [Result<Context, String>; 0] {
     []
 }
 
 #[cfg(not(feature = "window"))]
-fn hidden_context() -> Result<Context, String> {
+fn hidden_context(_: Wanted) -> Result<Context, String> {
     Err("a hidden window: this build lacks the `window` feature".to_owned())
 }
 

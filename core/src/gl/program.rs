@@ -10,14 +10,15 @@ use super::{Scalar, Uniform, UniformType, ValueType};
 use crate::error::Result;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Stage {
+pub(crate) enum ShaderStage {
     Vertex,
     Fragment,
+    Compute,
 }
 
 /// The driver's complaint about one stage, or with no stage about linking the two.
 pub(crate) struct BuildFailure {
-    pub(crate) stage: Option<Stage>,
+    pub(crate) stage: Option<ShaderStage>,
     pub(crate) log: String,
 }
 
@@ -34,15 +35,30 @@ impl Program {
         fragment: &str,
         placed: &[(&str, usize)],
     ) -> Result<Result<Self, BuildFailure>> {
+        Self::link(context, &[(ShaderStage::Vertex, vertex), (ShaderStage::Fragment, fragment)], placed)
+    }
+
+    /// Only for a device that has compute shaders.
+    pub(crate) fn build_compute(context: &Rc<Context>, text: &str) -> Result<Result<Self, BuildFailure>> {
+        Self::link(context, &[(ShaderStage::Compute, text)], &[])
+    }
+
+    fn link(
+        context: &Rc<Context>,
+        stages: &[(ShaderStage, &str)],
+        placed: &[(&str, usize)],
+    ) -> Result<Result<Self, BuildFailure>> {
         let gl = context.current()?.out_of_turn();
         // SAFETY: current.
         unsafe {
             let id = gl.create_program().map_err(|_| gl.made_nothing(&"a program"))?;
             let program = Self { context: Rc::clone(context), id };
-            for (stage, kind, text) in [
-                (Stage::Vertex, glow::VERTEX_SHADER, vertex),
-                (Stage::Fragment, glow::FRAGMENT_SHADER, fragment),
-            ] {
+            for &(stage, text) in stages {
+                let kind = match stage {
+                    ShaderStage::Vertex => glow::VERTEX_SHADER,
+                    ShaderStage::Fragment => glow::FRAGMENT_SHADER,
+                    ShaderStage::Compute => glow::COMPUTE_SHADER,
+                };
                 let shader = gl.create_shader(kind).map_err(|_| gl.made_nothing(&"a program"))?;
                 gl.shader_source(shader, text);
                 gl.compile_shader(shader);
@@ -131,6 +147,18 @@ impl Program {
             };
             Ok((0..count).map(describe).collect())
         }
+    }
+
+    /// Gives the uniform block `name`, if the driver kept it, a binding point.
+    pub(crate) fn assign_block(&self, name: &str, point: usize) -> Result<()> {
+        let gl = self.context.current()?;
+        // SAFETY: current.
+        unsafe {
+            if let Some(index) = gl.get_uniform_block_index(self.id, name) {
+                gl.uniform_block_binding(self.id, index, point as u32);
+            }
+        }
+        Ok(())
     }
 
     /// The colour attachment that a fragment output goes to.

@@ -60,6 +60,9 @@ fn enumerant(value: u32) -> Option<String> {
         glow::FUNC_ADD => "FUNC_ADD",
         glow::MIN => "MIN",
         glow::MAX => "MAX",
+        glow::R32F => "R32F",
+        glow::RG32F => "RG32F",
+        glow::RGBA32F => "RGBA32F",
         _ => return None,
     };
     Some(format!("GL_{name}"))

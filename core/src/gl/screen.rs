@@ -18,7 +18,7 @@ use winit::platform::pump_events::EventLoopExtPumpEvents;
 use winit::window::{Window, WindowId};
 
 use super::window::{Windowed, open, with_event_loop};
-use super::{Attachments, Context, Format, Texture};
+use super::{Attachments, Context, Format, Texture, Wanted};
 use crate::Gpu;
 use crate::error::{Error, Result, refuse};
 
@@ -95,7 +95,7 @@ impl Screen {
         let size = LogicalSize::new(size[0] as f64, size[1] as f64);
         let attributes = Window::default_attributes().with_title("quadpass").with_inner_size(size);
         neighbour.release();
-        let windowed = Rc::new(with_event_loop(|events| open(events, attributes))?);
+        let windowed = Rc::new(with_event_loop(|events| open(events, attributes, Wanted::default()))?);
         let context = Rc::new(Context::new(Box::new(Rc::clone(&windowed)), "window")?);
         context.release();
         Ok(Self { context, windowed, neighbour: Rc::clone(neighbour) })

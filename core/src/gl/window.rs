@@ -19,7 +19,7 @@ use raw_window_handle::HasWindowHandle;
 use winit::event_loop::EventLoop;
 use winit::window::{Window, WindowAttributes};
 
-use super::context::{Context, Platform, create_core_context};
+use super::context::{Context, Platform, Wanted, create_core_context};
 
 thread_local! {
     /// winit allows a process one event loop, ever, so it is kept for the next window.
@@ -47,14 +47,18 @@ impl Platform for Rc<Windowed> {
     }
 }
 
-pub(super) fn hidden_context() -> Result<Context, String> {
+pub(super) fn hidden_context(wanted: Wanted) -> Result<Context, String> {
     let attributes = Window::default_attributes().with_title("quadpass").with_visible(false);
-    with_event_loop(|events| open(events, attributes))
+    with_event_loop(|events| open(events, attributes, wanted))
         .and_then(|windowed| Context::new(Box::new(Rc::new(windowed)), "hidden window"))
         .map_err(|cause| format!("a hidden window: {cause}"))
 }
 
-pub(super) fn open(events: &EventLoop<()>, attributes: WindowAttributes) -> Result<Windowed, String> {
+pub(super) fn open(
+    events: &EventLoop<()>,
+    attributes: WindowAttributes,
+    wanted: Wanted,
+) -> Result<Windowed, String> {
     let (window, config) = DisplayBuilder::new()
         .with_window_attributes(Some(attributes))
         .build(events, ConfigTemplateBuilder::new(), |configs| {
@@ -67,8 +71,9 @@ pub(super) fn open(events: &EventLoop<()>, attributes: WindowAttributes) -> Resu
     let display = config.display();
     // SAFETY: the window outlives the context and the surface; see `Windowed`.
     let (context, surface) = unsafe {
-        let context =
-            create_core_context(|wanted| display.create_context(&config, &wanted.build(Some(handle))));
+        let context = create_core_context(wanted, |attributes| {
+            display.create_context(&config, &attributes.build(Some(handle)))
+        });
         (context, display.create_window_surface(&config, &surface))
     };
     let context = context.map_err(|error| format!("it has no OpenGL 3.3 core context ({error})"))?;

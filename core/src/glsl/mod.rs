@@ -1,6 +1,7 @@
 //! GLSL as text: finding a shader, expanding its includes, and reading its declarations.
 
 mod assemble;
+pub(crate) mod compute;
 mod declarations;
 mod depth;
 mod file;

@@ -58,7 +58,7 @@ impl<'a> Line<'a> {
     }
 }
 
-fn tokens(text: &str, line: usize) -> Vec<Token<'_>> {
+pub(super) fn tokens(text: &str, line: usize) -> Vec<Token<'_>> {
     let (mut tokens, mut rest) = (Vec::new(), text.trim_start());
     while let Some(first) = rest.chars().next() {
         let length = match word_length(rest) {

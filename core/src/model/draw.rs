@@ -1,6 +1,7 @@
-//! The one place where anything is drawn, and so where draws are counted and long ones are split.
+//! The one place where anything is drawn or dispatched, and so where passes are counted and long ones are split.
 
-use super::{AnyArray, Pass, Region};
+use super::compute::ComputeProgram;
+use super::{AnyArray, Gpu, Pass, Region};
 use crate::error::{Error, Result};
 use crate::gl::{Attachments, DrawState, Primitive, Rectangle};
 
@@ -18,23 +19,17 @@ pub(super) fn draw(pass: &Pass<'_>, targets: &[&AnyArray], rectangles: &[Rectang
     let Some(bounds) = bounding_box(rectangles) else { return Ok(()) };
     let (gpu, context) = (&pass.kernel.gpu, pass.kernel.gpu.context());
     let _held = context.hold()?;
-    set_state(pass, targets, rectangles)?;
     gpu.count_pass(pass, targets, rectangles);
-    let queue = &gpu.0.queue;
-    let share = usize::try_from(queue.budget / pass.cost as u64).unwrap_or(usize::MAX).max(1);
-    let flush = || context.flush().map(|()| queue.note_flush());
+    if let Some(program) = ComputeProgram::for_pass(pass, targets)? {
+        return dispatch(pass, &program, targets, rectangles);
+    }
+    set_state(pass, targets, rectangles)?;
+    let share = items_within(gpu.0.queue.budget, pass);
     let submit = |primitive, vertices, scissor, items: usize| -> Result<()> {
         if !pass.kernel.compiled.drawn_before.replace(true) {
             gpu.compiling(|| context.finish_compiling(primitive))?;
         }
-        let work = (items as u64).saturating_mul(pass.cost as u64);
-        if queue.has_no_room_for(work) {
-            flush()?;
-        }
-        gpu.0.passes.set(gpu.passes() + 1);
-        context.draw(primitive, vertices, scissor)?;
-        queue.add(work);
-        if queue.is_worth_flushing() { flush() } else { Ok(()) }
+        enqueue(gpu, work_of(items, pass), || context.draw(primitive, vertices, scissor))
     };
     let (primitive, count, corners) = match pass.geometry {
         // Every piece draws the same quads through a different scissor, so each fragment sees the same inputs.
@@ -59,6 +54,43 @@ pub(super) fn draw(pass: &Pass<'_>, targets: &[&AnyArray], rectangles: &[Rectang
         }
     }
     Ok(())
+}
+
+fn dispatch(
+    pass: &Pass<'_>,
+    program: &ComputeProgram,
+    targets: &[&AnyArray],
+    rectangles: &[Rectangle],
+) -> Result<()> {
+    let (gpu, width) = (&pass.kernel.gpu, pass.kernel.gpu.0.dispatch_width);
+    program.set_state(pass, targets)?;
+    let share = items_within(gpu.0.queue.budget.saturating_mul(width), pass);
+    for tile in rectangles.iter().flat_map(|&rectangle| tiles(rectangle, share)) {
+        gpu.0.compute_passes.set(gpu.compute_passes() + 1);
+        enqueue(gpu, work_of(tile.area(), pass) / width, || program.dispatch(gpu, tile))?;
+    }
+    gpu.context().barrier()
+}
+
+fn items_within(budget: u64, pass: &Pass<'_>) -> usize {
+    usize::try_from(budget / pass.cost as u64).unwrap_or(usize::MAX).max(1)
+}
+
+fn work_of(items: usize, pass: &Pass<'_>) -> u64 {
+    (items as u64).saturating_mul(pass.cost as u64)
+}
+
+/// Counts one draw or dispatch of so much `work`, and flushes before or after it as the queue says.
+fn enqueue(gpu: &Gpu, work: u64, submit: impl FnOnce() -> Result<()>) -> Result<()> {
+    let queue = &gpu.0.queue;
+    let flush = || gpu.context().flush().map(|()| queue.note_flush());
+    if queue.has_no_room_for(work) {
+        flush()?;
+    }
+    gpu.0.passes.set(gpu.passes() + 1);
+    submit()?;
+    queue.add(work);
+    if queue.is_worth_flushing() { flush() } else { Ok(()) }
 }
 
 fn set_state(pass: &Pass<'_>, targets: &[&AnyArray], rectangles: &[Rectangle]) -> Result<()> {

@@ -9,10 +9,10 @@ use std::time::{Duration, Instant};
 use super::kernel::Compiled;
 use super::queue::Queue;
 use super::{
-    AnyArray, Array, Block, Device, GpuOptions, Kernel, Limits, Observer, Shape, Source, Tally, Texel,
+    AnyArray, Array, Block, Device, GpuOptions, Kernel, Limits, Observer, Shape, Source, Stage, Tally, Texel,
 };
 use crate::error::{Result, refuse};
-use crate::gl::{self, Context, Format, Scalar};
+use crate::gl::{self, Context, Format, Scalar, Wanted};
 use crate::glsl::Library;
 
 /// A fifth of a second at 80 GFLOP/s, the slowest hardware with OpenGL 3.3. Watchdogs bite after two.
@@ -31,7 +31,10 @@ pub(super) struct Shared {
     /// Programs by the text of their two stages, so that asking twice compiles once.
     programs: RefCell<HashMap<[String; 2], Rc<Compiled>>>,
     pub(super) queue: Queue,
+    /// How many times the budget of a draw a dispatch has.
+    pub(super) dispatch_width: u64,
     pub(super) passes: Cell<u64>,
+    pub(super) compute_passes: Cell<u64>,
     pub(super) tally: RefCell<Tally>,
     compile_time: Cell<Duration>,
     pub(super) observer: RefCell<Option<Rc<RefCell<dyn Observer>>>>,
@@ -47,14 +50,25 @@ impl Gpu {
 
     /// Opens a device as `options` say.
     pub fn open(options: &GpuOptions) -> Result<Self> {
-        Self::new(options, || gl::open(options.device.as_deref()))
+        let wanted = Wanted { compute_shaders: options.stage == Stage::Compute };
+        Self::new(options, || gl::open(options.device.as_deref(), wanted))
     }
 
     /// A mistake in the options is reported before any driver is opened.
     pub(crate) fn new(options: &GpuOptions, open: impl FnOnce() -> Result<Context>) -> Result<Self> {
         let (library, context) = (options.library()?, open()?);
         let usual_budget = if context.device.software { SOFTWARE_DRAW_BUDGET } else { HARDWARE_DRAW_BUDGET };
+        let dispatch_width = match (options.stage, context.dispatch_width()?) {
+            (Stage::Compute, None) => refuse!(
+                "`Stage::Compute` needs the compute shaders of OpenGL 4.3, and {} has {}; use `Stage::Fragment`",
+                context.device.renderer,
+                context.device.version
+            ),
+            (_, width) => width.filter(|_| options.draw_budget.is_none()).unwrap_or(1),
+        };
         Ok(Self(Rc::new(Shared {
+            dispatch_width,
+            compute_passes: Cell::new(0),
             limits: if options.minimum_limits { Limits::MINIMUM } else { context.device.limits },
             options: options.clone(),
             library,
@@ -150,7 +164,17 @@ impl Gpu {
         self.0.context.finish()
     }
 
-    /// The draw calls made so far.
+    /// Where its kernels run.
+    pub fn stage(&self) -> Stage {
+        self.0.options.stage
+    }
+
+    /// Those of the [`passes`](Self::passes) that were dispatches.
+    pub fn compute_passes(&self) -> u64 {
+        self.0.compute_passes.get()
+    }
+
+    /// The draw calls and dispatches made so far.
     pub fn passes(&self) -> u64 {
         self.0.passes.get()
     }

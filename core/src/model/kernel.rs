@@ -4,10 +4,11 @@ use std::cell::Cell;
 use std::fmt;
 use std::rc::Rc;
 
+use super::compute::ComputePrograms;
 use super::reflect::Output;
 use super::{Gpu, Pass};
 use crate::error::{Error, Result};
-use crate::gl::{BuildFailure, MAX_TARGETS, Program, Scalar, Stage, Uniform, UniformType, ValueType};
+use crate::gl::{BuildFailure, MAX_TARGETS, Program, Scalar, ShaderStage, Uniform, UniformType, ValueType};
 use crate::glsl::{Declaration, Declarations, ShaderText};
 
 /// A fragment program, ready to run. [`Gpu::kernel`] makes one; clones share it.
@@ -62,6 +63,7 @@ pub(crate) struct Compiled {
     /// In the order of their locations.
     pub(crate) outputs: Vec<Output>,
     pub(super) program: Program,
+    pub(super) compute: ComputePrograms,
     pub(super) drawn_before: Cell<bool>,
 }
 
@@ -79,9 +81,9 @@ impl Compiled {
         }
         let program = Program::build(gpu.context(), &vertex.text, &fragment.text, &place_outputs(&outputs))?
             .map_err(|BuildFailure { stage, log }| match stage {
-                Some(Stage::Vertex) => vertex.explain(&log),
-                Some(Stage::Fragment) => fragment.explain(&log),
-                None => Error::Shader(format!("{} does not link:\n{}", fragment.name(), log.trim_end())),
+                Some(ShaderStage::Vertex) => vertex.explain(&log),
+                Some(ShaderStage::Fragment) => fragment.explain(&log),
+                _ => Error::Shader(format!("{} does not link:\n{}", fragment.name(), log.trim_end())),
             })?;
         let mut compiled = Self {
             outputs: locate_outputs(&program, &outputs)?,
@@ -90,6 +92,7 @@ impl Compiled {
             parameters: Vec::new(),
             output_size: None,
             output_rectangles: None,
+            compute: ComputePrograms::default(),
             drawn_before: Cell::new(false),
             vertex,
             fragment,

@@ -3,6 +3,7 @@
 mod any_array;
 mod array;
 mod block;
+mod compute;
 mod draw;
 mod gpu;
 mod kernel;
@@ -27,7 +28,7 @@ pub(crate) use draw::Geometry;
 pub use gpu::Gpu;
 pub use kernel::Kernel;
 pub use observe::{Observer, PassRecord};
-pub use options::GpuOptions;
+pub use options::{GpuOptions, Stage};
 pub use pass::Pass;
 pub use ping_pong::PingPong;
 pub use region::Region;

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use super::{AnyArray, Gpu, Pass};
+use super::{AnyArray, Gpu, Pass, Stage};
 use crate::error::Result;
 
 /// A pass that has just been drawn.
@@ -14,6 +14,8 @@ pub struct PassRecord<'a, 'bound> {
     pub pass: &'a Pass<'bound>,
     /// The arrays written, in the order of the kernel's outputs.
     pub targets: &'a [&'a AnyArray],
+    /// Whether it was drawn or dispatched.
+    pub stage: Stage,
     /// The GL calls that it took.
     pub calls: Vec<String>,
 }
@@ -62,8 +64,10 @@ impl Gpu {
             if !observer.wants(pass) {
                 return draw();
             }
+            let dispatches = self.compute_passes();
             let ((), calls) = self.context().record(draw)?;
-            observer.drawn(PassRecord { pass, targets, calls })
+            let stage = if self.compute_passes() > dispatches { Stage::Compute } else { Stage::Fragment };
+            observer.drawn(PassRecord { pass, targets, stage, calls })
         })
     }
 

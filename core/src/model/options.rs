@@ -1,9 +1,32 @@
 //! How to open a GPU.
 
+use std::fmt;
 use std::path::PathBuf;
 
 use crate::error::Result;
 use crate::glsl::{Library, UsedFiles};
+
+/// Where in the GPU a kernel runs. The shader's text is the same for both.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Stage {
+    /// As the fragments of a quad, as in 2007. It needs only OpenGL 3.3.
+    #[default]
+    Fragment,
+    /// As a compute shader, which needs OpenGL 4.3. A card that is built for computing may give these far more of
+    /// its processors. A pass that needs the rasteriser is still drawn: one with points, triangles, a vertex shader,
+    /// blending, depth, varyings or derivatives, or with a `discard` outside `main`.
+    Compute,
+}
+
+impl fmt::Display for Stage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Fragment => "fragment",
+            Self::Compute => "compute",
+        })
+    }
+}
 
 /// How to open a [`Gpu`](super::Gpu). Start from `default()` and set the fields that matter.
 #[derive(Clone, Debug, Default)]
@@ -19,6 +42,8 @@ pub struct GpuOptions {
     pub minimum_limits: bool,
     /// The most arithmetic operations in one draw; see [`Pass::cost`](super::Pass::cost).
     pub draw_budget: Option<u64>,
+    /// Where kernels run.
+    pub stage: Stage,
     pub(super) used_shaders: UsedFiles,
 }
 

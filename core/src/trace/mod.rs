@@ -26,7 +26,7 @@ use serde_json::{Value as Json, json};
 
 use crate::error::Result;
 use crate::gl::{Scalar, Value};
-use crate::model::{AnyArray, Blend, Geometry, Gpu, Pass, Region};
+use crate::model::{AnyArray, Blend, Geometry, Gpu, Pass, Region, Stage};
 pub use crate::model::{Observer, PassRecord};
 use excerpt::Excerpts;
 use selection::Selection;
@@ -97,7 +97,7 @@ impl Observer for Recording {
         self.selection.keeps(pass.kernel.compiled.name(), self.excerpts.bytes())
     }
 
-    fn drawn(&mut self, PassRecord { pass, targets, calls }: PassRecord<'_, '_>) -> Result<()> {
+    fn drawn(&mut self, PassRecord { pass, targets, stage, calls }: PassRecord<'_, '_>) -> Result<()> {
         let compiled = &pass.kernel.compiled;
         let mut inputs = Vec::new();
         for (unit, (input, array)) in compiled.inputs.iter().zip(pass.inputs.iter().flatten()).enumerate() {
@@ -107,12 +107,12 @@ impl Observer for Recording {
             inputs.push(self.binding(&format!("GL_TEXTURE{unit}"), &name, array)?);
         }
         let mut outputs = Vec::new();
-        for (output, array) in compiled.outputs.iter().zip(targets) {
-            outputs.push(self.binding(
-                &format!("GL_COLOR_ATTACHMENT{}", output.location),
-                &output.name,
-                array,
-            )?);
+        for (unit, (output, array)) in compiled.outputs.iter().zip(targets).enumerate() {
+            let place = match stage {
+                Stage::Fragment => format!("GL_COLOR_ATTACHMENT{}", output.location),
+                Stage::Compute => format!("image unit {unit}"),
+            };
+            outputs.push(self.binding(&place, &output.name, array)?);
         }
         let [fragment, vertex] = [&compiled.fragment, &compiled.vertex].map(|stage| {
             stage.files.iter().map(|file| self.file_number(&file.name, &file.text)).collect::<Vec<_>>()
@@ -121,7 +121,7 @@ impl Observer for Recording {
         self.steps.push(json!({
             "pass": self.passes,
             "shader": compiled.name(),
-            "draws": describe_geometry(pass),
+            "draws": describe_geometry(pass, stage),
             "defines": compiled.fragment.defines,
             "fragment": fragment,
             "vertex": vertex,
@@ -175,8 +175,11 @@ impl Recording {
     }
 }
 
-fn describe_geometry(pass: &Pass<'_>) -> String {
+fn describe_geometry(pass: &Pass<'_>, stage: Stage) -> String {
     let geometry = match pass.geometry {
+        _ if stage == Stage::Compute => {
+            "nothing: the same shader is dispatched as a compute shader".to_owned()
+        }
         Geometry::Quad if pass.region == Region::all() => "a quad over the whole array".to_owned(),
         Geometry::Quad => "a quad over a region of the array".to_owned(),
         Geometry::Points(count) => format!("{count} points"),
