@@ -6,10 +6,12 @@ use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 
+use super::progress::Progress;
 use super::report::Report;
 use super::trace;
 use crate::error::{Result, refuse};
 use crate::stream::{Backend, Gpu, GpuOptions, Stage, Variant};
+use crate::verify::Verdict;
 
 #[derive(Args)]
 #[command(next_help_heading = "Every command")]
@@ -97,7 +99,7 @@ impl Common {
             Some(BackendName::Cpu) => Backend::Cpu,
             _ => Backend::Gl(self.open_gpu()?, variant),
         };
-        Ok(Run { backend, checks: self.check, variant, time: Duration::ZERO, passes: 0, compute_passes: 0 })
+        Ok(Run { backend, check: self.check, variant, time: Duration::ZERO, passes: 0, compute_passes: 0 })
     }
 
     /// For a command that must ask the device how large an input may be, before it has read all of that.
@@ -130,7 +132,7 @@ impl PendingRun<'_> {
 pub(super) struct Run {
     pub(super) backend: Backend,
     /// Whether `--check` was given.
-    pub(super) checks: bool,
+    check: bool,
     variant: Variant,
     time: Duration,
     passes: u64,
@@ -150,6 +152,21 @@ impl Run {
         self.compute_passes += passes()[1] - before[1];
         self.time += time;
         result
+    }
+
+    /// Whether `--check` was given, on a path that the CPU's can judge.
+    pub(super) fn is_checked(&self) -> bool {
+        self.check && self.backend.gpu().is_some()
+    }
+
+    /// Does what `--check` asks, if it was given.
+    pub(super) fn check(&self, report: &mut Report, compare: impl FnOnce() -> Result<Verdict>) -> Result<()> {
+        if self.is_checked() {
+            report.check(&Progress::during("checking", compare)?);
+        } else if self.check {
+            report.check(&Verdict::nothing("this run is the CPU path itself, so nothing was compared"));
+        }
+        Ok(())
     }
 
     /// A report with the keys common to all computing commands, for when the last timed part is over.

@@ -15,7 +15,7 @@ use crate::stream::Backend;
 use crate::systems::life::{
     self, History, Life, MAX_CELLS, MAX_SAMPLES, MAX_SIDE, Overrides, Pattern, Topology,
 };
-use crate::verify::Comparison;
+use crate::verify::{Comparison, Verdict};
 
 const MAX_STEPS: u64 = 1_000_000_000;
 
@@ -196,7 +196,7 @@ impl Job<Life> for LifeJob<'_> {
     }
 
     /// Runs the CPU path from the start, and compares the cells and their count.
-    fn check_end(self, mut life: Life, _: &Backend) -> Result<Comparison> {
+    fn check_end(self, mut life: Life, _: &Backend) -> Result<Verdict> {
         let (end, population) = (life.pattern()?, life.population()?);
         drop(life);
         let mut twin = Life::new(&Backend::Cpu, &self.start)?;
@@ -204,6 +204,7 @@ impl Job<Life> for LifeJob<'_> {
         let expected = twin.pattern()?;
         let count =
             Comparison::scalar("the population", population as f64, expected.population() as f64, 0.0);
-        Ok(life::compare(&end, &expected).or_worse(count))
+        let what = format!("every cell of generation {}, run from the start", end.generation());
+        Ok(Verdict::new(what, life::compare(&end, &expected).or_worse(count)))
     }
 }

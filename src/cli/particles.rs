@@ -15,7 +15,7 @@ use crate::error::{Result, refuse};
 use crate::formats::npy;
 use crate::stream::Backend;
 use crate::systems::particles::{self, MAX_COUNT, MAX_STEPS, Scene, SceneFile, Simulation};
-use crate::verify::Comparison;
+use crate::verify::Verdict;
 
 /// Particle systems: sprays, cloth, colliding balls and water
 #[derive(Args)]
@@ -127,9 +127,10 @@ impl Arguments {
 }
 
 impl Job<Simulation> for &Arguments {
-    fn check_start(&mut self, simulation: &mut Simulation, _: &Backend) -> Result<Option<Comparison>> {
-        let maps = simulation.compare_maps()?;
-        Ok(maps.into_iter().chain([simulation.compare()?]).reduce(Comparison::or_worse))
+    fn check_start(&mut self, simulation: &mut Simulation, _: &Backend) -> Result<Option<Verdict>> {
+        let maps = simulation.compare_maps()?.map(|worst| Verdict::new("the distance maps", worst));
+        let step = Verdict::new("one step from the first state", simulation.compare()?);
+        Ok(Some(maps.into_iter().fold(step, Verdict::and)))
     }
 
     fn write_output(&mut self, simulation: &mut Simulation, _: &mut Run, _: u64) -> Result<()> {
@@ -166,8 +167,8 @@ impl Job<Simulation> for &Arguments {
         Ok(report)
     }
 
-    fn check_end(self, mut simulation: Simulation, _: &Backend) -> Result<Comparison> {
-        simulation.compare()
+    fn check_end(self, mut simulation: Simulation, _: &Backend) -> Result<Verdict> {
+        Ok(Verdict::new("one step from the last state", simulation.compare()?))
     }
 }
 

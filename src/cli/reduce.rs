@@ -11,7 +11,7 @@ use super::report::Report;
 use crate::error::{Result, refuse};
 use crate::formats::npy;
 use crate::stream::reduce::{self, Operation, cpu};
-use crate::verify::{Comparison, sample};
+use crate::verify::{Comparison, Verdict, sample};
 
 /// The sum, minimum or maximum of an array, by halving it pass after pass
 #[derive(Args)]
@@ -58,13 +58,14 @@ impl Arguments {
         }
         let mut report = run.finish()?;
         report.put("count", values.len()).number("value", value);
-        if self.common.check {
+        run.check(&mut report, || {
             let bound = match operation {
                 Operation::Sum => reduce::slice_sum_bound(self.common.variant().unwrap_or_default(), &values),
                 _ => 0.0,
             };
-            report.check(&Comparison::scalar("the value", value, cpu::reduce(operation, &values), bound));
-        }
+            let worst = Comparison::scalar("the value", value, cpu::reduce(operation, &values), bound);
+            Ok(Verdict::new("the value", worst))
+        })?;
         Ok(report)
     }
 

@@ -12,7 +12,7 @@ use super::progress;
 use super::table::cell;
 use crate::error::{Error, Result};
 use crate::formats::atomic;
-use crate::verify::Comparison;
+use crate::verify::{Comparison, Verdict};
 
 #[derive(Default)]
 pub(super) struct Report {
@@ -51,13 +51,22 @@ impl Report {
     }
 
     /// Records the outcome of `--check`, and fails the command if it is past its bound.
-    pub(super) fn check(&mut self, comparison: &Comparison) -> &mut Self {
-        self.put("check", comparison_json(comparison));
-        self.append(format!("check {}: {comparison}\n", if comparison.ok() { "passed" } else { "FAILED" }));
-        if !comparison.ok() {
-            self.fail(Error::Numerics(format!("the result differs from the CPU path's: {comparison}")));
+    pub(super) fn check(&mut self, verdict: &Verdict) -> &mut Self {
+        let (worst, compared) = (verdict.worst(), verdict.compared());
+        let mut entry = comparison_json(&worst);
+        entry["compared"] = json!(compared);
+        if let Some(doubt) = verdict.doubt() {
+            entry["note"] = with_flags(doubt).into();
+            notice(format!("--check has shown nothing: {doubt}"));
         }
-        self
+        if let Some(compared) = compared {
+            let outcome = if worst.ok() { "passed" } else { "FAILED" };
+            self.append(format!("check {outcome}: {worst}\ncompared: {compared}\n"));
+        }
+        if !worst.ok() {
+            self.fail(Error::Numerics(format!("the result differs from the CPU path's: {worst}")));
+        }
+        self.put("check", entry)
     }
 
     /// Keeps the report, and ends the command with this error. The first one counts.

@@ -11,7 +11,7 @@ use super::report::Report;
 use crate::error::{Result, refuse};
 use crate::formats::npy;
 use crate::stream::scan;
-use crate::verify::Comparison;
+use crate::verify::{Comparison, Verdict};
 
 /// The prefix sums of an array: element i becomes the sum of elements 0 to i
 ///
@@ -50,10 +50,11 @@ impl Arguments {
         }
         let mut report = run.finish()?;
         report.put("count", values.len()).number("total", sums.last().map_or(0.0, |&sum| sum.into()));
-        if self.common.check {
+        run.check(&mut report, || {
             let (exact, bounds) = scan::reference(&values);
-            report.check(&Comparison::within(sums, exact, |i| bounds[i]));
-        }
+            let verdict = Verdict::new("every sum", Comparison::within(sums, exact, |i| bounds[i]));
+            Ok(verdict.with_bound(bounds.into_iter().filter(|bound| bound.is_finite()).fold(0.0, f64::max)))
+        })?;
         Ok(report)
     }
 }

@@ -11,7 +11,7 @@ use super::report::Report;
 use crate::error::{Result, refuse};
 use crate::formats::npy::{self, Npy};
 use crate::stream::sort;
-use crate::verify::Comparison;
+use crate::verify::{Comparison, Verdict};
 
 /// Sort an array into ascending order with a bitonic network
 ///
@@ -63,11 +63,12 @@ impl Arguments {
             let in_order = order.iter().filter_map(|&index| rows.get(index as usize).copied());
             npy::write(&path, &shape, in_order.flatten().copied())?;
         }
-        if self.common.check {
+        run.check(&mut report, || {
             let expected = sort::cpu(&keys);
             let keys = Comparison::exact(sorted, expected.iter().map(|&index| keys[index as usize]));
-            report.check(&keys.or_worse(Comparison::exact(order, expected).of("the order")));
-        }
+            let worst = keys.or_worse(Comparison::exact(order, expected).of("the order"));
+            Ok(Verdict::new("every key and its place", worst))
+        })?;
         Ok(report)
     }
 }

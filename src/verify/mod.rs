@@ -18,6 +18,7 @@ mod junit;
 pub(crate) mod sample;
 mod schedule;
 pub(crate) mod stream;
+mod verdict;
 
 use std::time::Instant;
 
@@ -25,6 +26,7 @@ pub use check::Check;
 pub(crate) use junit::write_junit;
 pub use quadpass_core::check::{Comparison, F32_ROUNDING};
 pub(crate) use schedule::run;
+pub(crate) use verdict::Verdict;
 
 use crate::error::{Error, Result, refuse};
 use crate::stream::{Gpu, Variant};

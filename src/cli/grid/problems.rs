@@ -13,7 +13,7 @@ use crate::systems::grid::{
     Convergence, Denoise, DenoiseSettings, Field, Heat, HeatSettings, Medium, Poisson, Scheme, check_fits,
     compare, examples,
 };
-use crate::verify::Comparison;
+use crate::verify::Verdict;
 
 /// The paper's grid.
 const DEFAULT_SIZE: [usize; 2] = [257, 257];
@@ -37,9 +37,11 @@ impl Arguments {
 
         let mut report = self.report(&run, std::slice::from_ref(&solution.field))?;
         self.report_convergence(&mut report, solution.convergence);
-        if self.common.check {
-            report.check(&Progress::during("checking", || compare::poisson(&solution, &medium, &f))?);
-        }
+        run.check(&mut report, || {
+            let worst = compare::poisson(&solution, &medium, &f)?;
+            let (least, most) = Field::range_of_all(std::slice::from_ref(&solution.field));
+            Ok(Verdict::new("every node of the solution", worst).against_change(most.max(-least)))
+        })?;
         Ok(report)
     }
 
@@ -144,8 +146,12 @@ impl Job<Heat> for HeatJob<'_> {
         Ok(report)
     }
 
-    fn check_end(self, heat: Heat, _: &Backend) -> Result<Comparison> {
-        compare::heat(&heat.field()?, heat.error_bound(), &self.initial, &self.settings, heat.steps_done())
+    fn check_end(self, heat: Heat, _: &Backend) -> Result<Verdict> {
+        let (result, steps) = (heat.field()?, heat.steps_done());
+        let worst = compare::heat(&result, heat.error_bound(), &self.initial, &self.settings, steps)?;
+        let verdict = Verdict::new(format!("every node after {steps} steps"), worst);
+        let changes = result.values().iter().zip(self.initial.values()).map(|(new, old)| (new - old).abs());
+        Ok(if steps == 0 { verdict } else { verdict.against_change(changes.fold(0.0, f64::max)) })
     }
 }
 
@@ -170,9 +176,11 @@ impl Job<Denoise> for DenoiseJob<'_> {
     }
 
     /// Edges magnify any difference, so this takes one step from the first state and one from the last.
-    fn check_end(self, denoise: Denoise, backend: &Backend) -> Result<Comparison> {
-        let step = |state| compare::denoise_step(&mut Denoise::new(backend, state, denoise.settings())?);
-        let last = denoise.channels()?;
-        Ok(step(&self.colours)?.of("the first state").or_worse(step(&last)?.of("the last state")))
+    fn check_end(self, denoise: Denoise, backend: &Backend) -> Result<Verdict> {
+        let step = |state: &[Field], name| -> Result<_> {
+            let worst = compare::denoise_step(&mut Denoise::new(backend, state, denoise.settings())?)?;
+            Ok(Verdict::new(format!("one step from {name}"), worst.of(name)))
+        };
+        Ok(step(&self.colours, "the first state")?.or(step(&denoise.channels()?, "the last state")?))
     }
 }

@@ -18,7 +18,7 @@ use super::watch::Watch;
 use crate::error::Result;
 use crate::stream::Backend;
 use crate::systems::nbody::{Checkpoint, Simulation};
-use crate::verify::Comparison;
+use crate::verify::Verdict;
 
 /// A star cluster, or any few bodies, under gravity by direct summation
 #[derive(Args)]
@@ -75,8 +75,8 @@ impl Job<Simulation> for NbodyJob<'_> {
     /// After a collision, the last sound state is kept.
     const SURVIVES_FAILURE: bool = true;
 
-    fn check_start(&mut self, simulation: &mut Simulation, _: &Backend) -> Result<Option<Comparison>> {
-        simulation.compare().map(Some)
+    fn check_start(&mut self, simulation: &mut Simulation, _: &Backend) -> Result<Option<Verdict>> {
+        Ok(Some(Verdict::new("the first force sum", simulation.compare()?)))
     }
 
     fn write_output(&mut self, simulation: &mut Simulation, run: &mut Run, number: u64) -> Result<()> {
@@ -108,7 +108,7 @@ impl Job<Simulation> for NbodyJob<'_> {
         Ok(report.stopped_by(simulation.check_energy().err()))
     }
 
-    fn check_end(self, mut simulation: Simulation, _: &Backend) -> Result<Comparison> {
-        simulation.compare()
+    fn check_end(self, mut simulation: Simulation, _: &Backend) -> Result<Verdict> {
+        Ok(Verdict::new("the last force sum", simulation.compare()?))
     }
 }

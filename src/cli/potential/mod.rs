@@ -13,6 +13,7 @@ use super::watch::Watch;
 use crate::error::Result;
 use crate::formats::npy;
 use crate::systems::potential::{Method, Profile};
+use crate::verify::Verdict;
 use forecast::Forecast;
 
 /// The gravitational potential of a density grid, or of the bodies of a snapshot
@@ -109,8 +110,14 @@ impl Arguments {
             report.put("gpu_bytes", bytes);
         }
         if self.common.check {
-            let (comparison, cells) = Progress::during("checking", || density.compare(&potential));
-            report.put("checked_cells", cells).check(&comparison);
+            let (worst, cells) = Progress::during("checking", || density.compare(&potential));
+            let mut verdict = Verdict::new(format!("{cells} cells, each summed directly"), worst);
+            if !run.is_checked() {
+                // Its FFT can still be caught out by its direct sum.
+                verdict =
+                    verdict.and(Verdict::nothing("this run is the CPU path, and was compared with no other"));
+            }
+            report.put("checked_cells", cells).check(&verdict);
         }
         Ok(report)
     }

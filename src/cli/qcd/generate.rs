@@ -11,7 +11,7 @@ use crate::cli::report::Report;
 use crate::cli::values;
 use crate::error::{Error, Result};
 use crate::systems::qcd::{Chain, Ensemble, Gauge, Lattice, MAX_BETA, MAX_OVERRELAXATIONS, compare};
-use crate::verify::Comparison;
+use crate::verify::{Comparison, Verdict};
 
 const MAX_SWEEPS: usize = 1_000_000;
 
@@ -65,9 +65,6 @@ impl Arguments {
             Some(&last) => last,
             None => end.measure(&run.backend)?.plaquette(),
         };
-        let updates = |gauge| compare::updates(&run.backend, gauge, ensemble);
-        let check =
-            self.common.check.then(|| Comparison::worst_of([&start, &end].map(updates))).transpose()?;
 
         let mut report = run.finish()?;
         report.put("dims", end.lattice().dims()).put("beta", self.beta).put("sweeps", self.sweeps);
@@ -79,9 +76,13 @@ impl Arguments {
         if self.common.json {
             report.put("history", history);
         }
-        if let Some(check) = check {
-            report.check(&check);
-        }
+        run.check(&mut report, || {
+            let updates = [&start, &end].map(|gauge| compare::updates(&run.backend, gauge, ensemble));
+            Ok(Verdict::new(
+                "updates of the first and the last configuration",
+                Comparison::worst_of(updates)?,
+            ))
+        })?;
         Ok(report)
     }
 }

@@ -14,6 +14,7 @@ use crate::stream::Backend;
 use crate::systems::qcd::{
     Fermion, Gauge, KAPPAS, MASSES, MAX_ITERATIONS, Pion, Precision, Quarks, compare, pion_with_progress,
 };
+use crate::verify::Verdict;
 
 /// Solve for a quark's propagator from a point, and print the pion's correlator and effective mass
 #[derive(Args)]
@@ -93,7 +94,7 @@ impl Arguments {
         results.mention_doubtful_slices();
         self.out.iter().chain(&self.plot).try_for_each(|path| results.write_correlators(path))?;
         self.propagator.as_deref().map_or(Ok(()), |path| results.write_propagator(path))?;
-        if self.common.check {
+        run.check(&mut report, || {
             let tolerance = Some(results.quarks.tolerance().min(Precision::Mixed.default_tolerance()));
             let judge = Quarks {
                 precision: Precision::Mixed,
@@ -102,8 +103,9 @@ impl Arguments {
                 ..results.quarks.clone()
             };
             let exact = solve("checking", &Backend::Cpu, &input.gauge, &judge)?;
-            report.check(&compare::pions(&results.quarks, &results.pions, &exact)?);
-        }
+            let worst = compare::pions(&results.quarks, &results.pions, &exact)?;
+            Ok(Verdict::new("every time slice of the correlators", worst))
+        })?;
         Ok(report)
     }
 

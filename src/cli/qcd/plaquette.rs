@@ -8,6 +8,7 @@ use crate::cli::destination::{Destination, Writes};
 use crate::cli::report::Report;
 use crate::error::Result;
 use crate::systems::qcd::{Gauge, compare};
+use crate::verify::Verdict;
 
 /// Check a configuration, and measure its plaquette, link trace and Polyakov loop
 #[derive(Args)]
@@ -74,8 +75,7 @@ fn measure(input: &Input, common: &Common) -> Result<(Report, Gauge)> {
     report.number("plaquette", found.plaquette()).number("plaquette_spatial", found.plaquette_spatial);
     report.number("plaquette_temporal", found.plaquette_temporal).number("link_trace", found.link_trace);
     report.put("polyakov", [found.polyakov.re, found.polyakov.im]);
-    if common.check {
-        report.check(&compare::observables(&input.gauge, &found));
-    }
+    let what = "the plaquettes, the link trace and the Polyakov loop";
+    run.check(&mut report, || Ok(Verdict::new(what, compare::observables(&input.gauge, &found))))?;
     Ok((report, input.gauge))
 }

@@ -19,7 +19,7 @@ use super::watch::{Follower, Next, Watcher};
 use crate::error::{Error, Result};
 use crate::stream::Backend;
 use crate::systems::Stepping;
-use crate::verify::Comparison;
+use crate::verify::Verdict;
 use pace::Pace;
 
 const INSPECT_EVERY: Duration = Duration::from_millis(500);
@@ -30,7 +30,7 @@ pub(super) trait Job<S> {
     const SURVIVES_FAILURE: bool = false;
 
     /// The part of `--check` that needs the first state.
-    fn check_start(&mut self, _: &mut S, _: &Backend) -> Result<Option<Comparison>> {
+    fn check_start(&mut self, _: &mut S, _: &Backend) -> Result<Option<Verdict>> {
         Ok(None)
     }
 
@@ -56,7 +56,7 @@ pub(super) trait Job<S> {
     fn finish(&mut self, system: &mut S, run: &mut Run) -> Result<Report>;
 
     /// The part of `--check` that needs the last state.
-    fn check_end(self, system: S, backend: &Backend) -> Result<Comparison>;
+    fn check_end(self, system: S, backend: &Backend) -> Result<Verdict>;
 }
 
 /// How far a run goes, and when it writes.
@@ -86,7 +86,10 @@ pub(super) fn simulate<S: Stepping<Time: Moment>, J: Job<S>>(
     mut run: Run,
     watcher: Watcher,
 ) -> Result<Report> {
-    let first_check = checked(&run, |backend| job.check_start(&mut system, backend))?.flatten();
+    let first_check = match run.is_checked() {
+        true => Progress::during("checking", || job.check_start(&mut system, &run.backend))?,
+        false => None,
+    };
     if plan.checkpoint.is_some() {
         interrupt::defer();
     }
@@ -109,14 +112,11 @@ pub(super) fn simulate<S: Stepping<Time: Moment>, J: Job<S>>(
         return Err(Error::Interrupted);
     }
     let mut report = job.finish(&mut system, &mut run)?.stopped_by(stopped);
-    if let Some(last_check) = checked(&run, |backend| job.check_end(system, backend))? {
-        report.check(&first_check.into_iter().fold(last_check, Comparison::or_worse));
-    }
+    run.check(&mut report, || {
+        let last_check = job.check_end(system, &run.backend)?;
+        Ok(first_check.into_iter().rfold(last_check, |last, first| first.and(last)))
+    })?;
     Ok(report)
-}
-
-fn checked<T>(run: &Run, check: impl FnOnce(&Backend) -> Result<T>) -> Result<Option<T>> {
-    run.checks.then(|| Progress::during("checking", || check(&run.backend))).transpose()
 }
 
 fn take_steps<S: Stepping<Time: Moment>>(

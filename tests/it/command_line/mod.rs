@@ -1,5 +1,6 @@
 //! What all commands have in common.
 
+mod checks;
 mod files;
 #[cfg(target_os = "linux")]
 mod numbers;
