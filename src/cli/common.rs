@@ -8,7 +8,7 @@ use clap::{Args, ValueEnum};
 
 use super::progress::Progress;
 use super::report::Report;
-use super::trace;
+use super::{ignored, trace};
 use crate::error::{Result, refuse};
 use crate::stream::{Backend, Gpu, GpuOptions, Stage, Variant};
 use crate::verify::Verdict;
@@ -85,6 +85,7 @@ impl Common {
         options.stage = if self.stage == Some(StageName::Compute) { Stage::Compute } else { Stage::Fragment };
         options.minimum_limits = self.minimum_limits;
         let gpu = Gpu::open(&options)?;
+        ignored::opened(gpu.options());
         self.trace.as_deref().map_or(Ok(()), |folder| trace::begin(folder, &gpu))?;
         Ok(gpu)
     }
@@ -96,7 +97,10 @@ impl Common {
             Some(BackendName::Cpu) if self.trace.is_some() => {
                 refuse!("the CPU path draws no passes for --trace to record; use `--backend gl`")
             }
-            Some(BackendName::Cpu) => Backend::Cpu,
+            Some(BackendName::Cpu) => {
+                ignored::note(&["--kernel"], "it chooses between the GL paths, and this run is on the CPU");
+                Backend::Cpu
+            }
             _ => Backend::Gl(self.open_gpu()?, variant),
         };
         Ok(Run { backend, check: self.check, variant, time: Duration::ZERO, passes: 0, compute_passes: 0 })

@@ -8,8 +8,8 @@ use super::common::{Common, Run};
 use super::destination::{Destination, Writes};
 use super::report::{Report, notice};
 use super::simulate::{Job, Plan, Schedule, advance_twin, simulate};
-use super::values;
 use super::watch::Watch;
+use super::{ignored, values};
 use crate::error::{Error, Result, refuse};
 use crate::stream::Backend;
 use crate::systems::life::{
@@ -90,6 +90,9 @@ impl Arguments {
             refuse!(
                 "the population can be counted at most {MAX_SAMPLES} times; give --every {every} or more"
             );
+        }
+        if matches!(self.topology, Some(TopologyName::Unbounded)) && self.soup.is_none() {
+            ignored::note(&["--size"], "the unbounded plane has no size");
         }
         let (mut run, start) = self.prepare()?;
         let watcher = self.watch.start(&self.common, &run)?;

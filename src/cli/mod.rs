@@ -7,6 +7,7 @@ mod filter;
 mod flags;
 mod flat;
 mod grid;
+mod ignored;
 mod info;
 mod interrupt;
 mod life;
@@ -130,11 +131,15 @@ pub fn main_with(arguments: impl IntoIterator<Item = OsString>, more: &[System])
     let flags = innermost(&matches);
     flags::set_arguments(words.iter().map(ToString::to_string).collect());
     interrupt::install(as_json);
+    ignored::begin(matches.subcommand_name().unwrap_or_default(), flags);
 
     let awaits_typing = io::stdin().is_terminal() && words.iter().any(|word| word == "-");
     let progress = matches.subcommand_name().filter(|_| !awaits_typing).map(Progress::new);
     let outcome = destination::check_all(flags).and_then(|()| command.execute(&systems));
     let succeeded = outcome.is_ok();
+    if succeeded {
+        ignored::end();
+    }
     let mut report = outcome.unwrap_or_else(Report::of_error);
     if let Ok(Some(folder)) = flags.try_get_one::<PathBuf>("trace") {
         trace::end(folder, &format!("quadpass {}", words.join(" ")), &mut report, succeeded);

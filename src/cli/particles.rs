@@ -9,8 +9,8 @@ use super::common::{Common, Run};
 use super::destination::{self, Destination, Writes};
 use super::report::Report;
 use super::simulate::{Job, Plan, Schedule, simulate};
-use super::values;
 use super::watch::Watch;
+use super::{ignored, values};
 use crate::error::{Result, refuse};
 use crate::formats::npy;
 use crate::stream::Backend;
@@ -76,6 +76,9 @@ impl Arguments {
     pub(super) fn execute(self) -> Result<Report> {
         let file = self.scene_file()?;
         if self.print_scene {
+            let of_a_run = ["--steps", "--backend", "--kernel", "--check", "--trace"];
+            let of_pictures = ["--picture-size", "--frames", "--fps", "--no-caption"];
+            ignored::note(&[&of_a_run[..], &of_pictures].concat(), "--print-scene runs nothing");
             let mut report = Report::default();
             report.put("scene", file.text());
             return Ok(report.with_text(file.text()));

@@ -8,6 +8,7 @@ use serde_json::{Map, Value};
 use super::Arguments;
 use crate::bench::{Findings, Setup, Waker};
 use crate::cli::flags::with_flags;
+use crate::cli::ignored;
 use crate::cli::report::Report;
 use crate::cli::table::table;
 use crate::error::{Result, refuse};
@@ -20,6 +21,10 @@ pub(super) fn repeat(arguments: &Arguments, name: &str) -> Result<Report> {
         let names: Vec<_> = experiments().map(|experiment| experiment.name).collect();
         refuse!("there is no experiment '{name}'; choose from {}", names.join(", "));
     };
+    ignored::note(&["--backend", "--kernel"], "an experiment chooses its own paths");
+    if name != "rk2" {
+        ignored::note(&["--cores", "--clock"], "only --paper rk2 works out an efficiency");
+    }
     let budget = arguments.budget.unwrap_or(if arguments.quick { 10.0 } else { 60.0 }).min(LONGEST_BUDGET);
     let gpu = arguments.common.open_gpu()?;
     let renderer = gpu.device().renderer.clone();

@@ -8,6 +8,7 @@ use super::Arguments;
 use crate::bench::{self, Bar, CEILINGS, Limit, Measurement, Path, Scale, Waker, Workload};
 use crate::cli::common::BackendName;
 use crate::cli::flags::with_flags;
+use crate::cli::ignored;
 use crate::cli::progress::Progress;
 use crate::cli::report::{Report, comparison_json};
 use crate::cli::table::{cell, table};
@@ -68,7 +69,10 @@ pub(super) fn measure(arguments: &Arguments, systems: &[System]) -> Result<Repor
 
 fn selection<'a>(arguments: &Arguments, workloads: &'a [Workload]) -> Result<Vec<Row<'a>>> {
     let paths: &[Path] = match (arguments.common.backend, arguments.common.variant()) {
-        (Some(BackendName::Cpu), _) => &[Path::Cpu],
+        (Some(BackendName::Cpu), _) => {
+            ignored::note(&["--kernel"], "only the CPU path is measured");
+            &[Path::Cpu]
+        }
         (_, Some(Variant::Classic)) => &[Path::Classic],
         (_, Some(Variant::Tuned)) => &[Path::Tuned],
         (Some(BackendName::Gl), None) => &[Path::Classic, Path::Tuned],

@@ -9,9 +9,9 @@ use clap::{Args, ValueEnum};
 
 use super::common::Common;
 use super::destination::{Destination, Writes};
-use super::report::{Report, notice};
-use super::values;
+use super::report::Report;
 use super::watch::Watch;
+use super::{ignored, values};
 use crate::error::{Result, refuse};
 use crate::systems::grid::{Accuracy, Field, LAMBDA_RANGE, MAX_SIDE, STEP_RANGE, Scheme, Stencil};
 
@@ -125,17 +125,13 @@ impl Arguments {
         if denoises && implicit {
             refuse!("denoise steps explicitly only; for more smoothing, take more --steps");
         }
-        let solves = !steps || implicit;
-        let flags = [
-            ("--scheme", self.scheme.is_some(), steps, "poisson takes no time steps"),
-            ("--dt", self.dt.is_some(), steps, "poisson takes no time steps"),
-            ("--steps", self.steps.is_some(), steps, "poisson takes no time steps"),
-            ("--tolerance", self.tolerance.is_some(), solves, "explicit steps solve nothing"),
-            ("--max-iterations", self.max_iterations.is_some(), solves, "explicit steps solve nothing"),
-            ("--lambda", self.lambda.is_some(), denoises, "only denoise looks for edges"),
-        ];
-        for (flag, _, _, reason) in flags.iter().filter(|(_, given, applies, _)| *given && !applies) {
-            notice(format!("{flag} has no effect here: {reason}"));
+        if !steps {
+            ignored::note(&["--scheme", "--dt", "--steps"], "poisson takes no time steps");
+        } else if !implicit {
+            ignored::note(&["--tolerance", "--max-iterations"], "explicit steps solve nothing");
+        }
+        if !denoises {
+            ignored::note(&["--lambda"], "only denoise looks for edges");
         }
         Ok(())
     }

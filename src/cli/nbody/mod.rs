@@ -53,7 +53,8 @@ impl Arguments {
         let (until, settings) = (start.end_time(self.until), start.settings().clone());
         let [began, now] = start.times();
         let plan = self.outputs.plan(self.input.file(), [began, now, until])?;
-        let precision = self.numerics.explain(&start, &run.backend);
+        // A checkpoint keeps the settings for later steps.
+        let precision = self.numerics.explain(&start, &run.backend, until > now || plan.checkpoint.is_some());
         let watcher = self.watch.start(&self.common, &run)?;
         let mut simulation = start.simulation(&mut run, until)?;
         let beginning = self.watch.view.then(|| simulation.checkpoint()).transpose()?;

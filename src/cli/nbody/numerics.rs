@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::input::Start;
 use crate::cli::report::notice;
-use crate::cli::values;
+use crate::cli::{ignored, values};
 use crate::error::{Result, refuse};
 use crate::stream::{Backend, Variant};
 use crate::systems::nbody::{Checkpoint, Criterion, Integrator, Precision, Scheme, Settings};
@@ -129,7 +129,7 @@ impl Numerics {
     }
 
     /// Says which flags have no effect on this run, and returns the name of the precision that it has.
-    pub(super) fn explain(&self, start: &Start, backend: &Backend) -> &'static str {
+    pub(super) fn explain(&self, start: &Start, backend: &Backend, will_step: bool) -> &'static str {
         let settings = start.settings();
         let (path, precision) = match (backend, settings.precision) {
             (Backend::Cpu, _) => ("cpu", "double"),
@@ -142,14 +142,13 @@ impl Numerics {
             .and_then(|name| name.to_possible_value())
             .is_some_and(|asked| asked.get_name() != precision)
         {
-            notice(format!("--precision is for the tuned path; the {path} path is always {precision}"));
+            ignored::note(&["--precision"], &format!("the {path} path is always {precision}"));
         }
-        let adaptive = self.scheme.is_some()
-            || self.criterion.is_some()
-            || self.eta.is_some()
-            || self.max_step.is_some();
-        if adaptive && (settings.integrator != Integrator::Hermite || settings.dt.is_some()) {
-            notice("the step is fixed, so --scheme, --criterion, --eta and --max-step have no effect");
+        let adaptive = ["--scheme", "--criterion", "--eta", "--max-step"];
+        if !will_step {
+            ignored::note(&[&adaptive[..], &["--dt"]].concat(), "this run takes no step");
+        } else if settings.integrator != Integrator::Hermite || settings.dt.is_some() {
+            ignored::note(&adaptive, "the step is fixed");
         }
         if let Start::Resumed(checkpoint) = start
             && checkpoint.path() != path

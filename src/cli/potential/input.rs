@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueEnum};
 
 use crate::cli::report::notice;
-use crate::cli::values;
+use crate::cli::{ignored, values};
 use crate::error::{Result, refuse};
 use crate::formats::snapshot::{Columns, Snapshot};
 use crate::formats::{self, npy};
@@ -90,8 +90,11 @@ impl Input {
             DensityName::Quadratic => Model::Quadratic { radius },
             DensityName::Gaussian => Model::Gaussian,
         };
-        if model == Model::Gaussian && self.radius.is_some() {
-            notice("the Gaussian has no radius; --spacing sets how many cells it covers");
+        if model == Model::Gaussian {
+            ignored::note(
+                &["--radius"],
+                "the Gaussian has no radius; --spacing sets how many cells it covers",
+            );
         }
         let density = Density::model(model, self.size(), self.spacing.unwrap_or(1.0))?;
         if density.is_clipped() {

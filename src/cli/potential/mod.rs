@@ -7,8 +7,9 @@ use clap::{Args, ValueEnum};
 
 use super::common::Common;
 use super::destination::{Destination, Writes};
+use super::ignored;
 use super::progress::Progress;
-use super::report::{Report, notice};
+use super::report::Report;
 use super::watch::Watch;
 use crate::error::Result;
 use crate::formats::npy;
@@ -74,7 +75,10 @@ impl Arguments {
         let method = if self.method == Some(MethodName::Direct) { Method::Direct } else { Method::Fft };
         let method = method.on(&run.backend);
         if self.method == Some(MethodName::Fft) && method != Method::Fft {
-            notice("the classic kernel has no FFT, so it sums directly");
+            ignored::note(&["--method"], "the classic kernel has no FFT, so it sums directly");
+        }
+        if self.profile.is_none() {
+            ignored::note(&["--axis"], "there is no --profile");
         }
         let potential = run
             .timed(|backend| density.potential_with_progress(backend, method, &mut Forecast::new(backend)))?;

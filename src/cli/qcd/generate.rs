@@ -8,7 +8,7 @@ use super::{BUILT_IN, BUILT_IN_SWEEPS, Output, free_field};
 use crate::cli::common::Common;
 use crate::cli::progress::Progress;
 use crate::cli::report::Report;
-use crate::cli::values;
+use crate::cli::{ignored, values};
 use crate::error::{Error, Result};
 use crate::systems::qcd::{Chain, Ensemble, Gauge, Lattice, MAX_BETA, MAX_OVERRELAXATIONS, compare};
 use crate::verify::{Comparison, Verdict};
@@ -53,6 +53,9 @@ impl Arguments {
     pub(super) fn execute(self) -> Result<Report> {
         let ensemble = Ensemble { beta: self.beta, seed: self.seed, overrelaxations: self.overrelax };
         self.output.check()?;
+        if self.sweeps == 0 && !self.common.check {
+            ignored::note(&["--beta", "--seed", "--overrelax"], "no sweep is made");
+        }
         let file = self.start.as_deref().map(|path| Gauge::read(path, self.dims)).transpose()?;
         let mut run = self.common.start()?;
         let start = file.map_or_else(|| free_field(self.dims, &run.backend), Ok)?;

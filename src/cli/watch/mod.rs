@@ -14,7 +14,7 @@ pub(super) use slider::Slider;
 use super::common::{Common, Run};
 use super::destination::{Destination, Writes};
 use super::simulate::Moment;
-use super::values;
+use super::{ignored, values};
 use crate::error::{Result, refuse};
 use crate::render::picture::Picture;
 use crate::render::window::Viewer;
@@ -56,7 +56,14 @@ impl Watch {
     /// Proves that the pictures can be made, so call it before the work. On the CPU path it opens a GPU to
     /// draw with, but only if a picture is wanted.
     pub(super) fn start(&self, common: &Common, run: &Run) -> Result<Watcher> {
+        if self.movie.is_none() {
+            ignored::note(&["--frames", "--fps"], "there is no --movie");
+        }
+        if self.movie.is_none() && self.image.is_none() {
+            ignored::note(&["--no-caption"], "there is no --image or --movie");
+        }
         if !self.wanted() {
+            ignored::note(&["--picture-size"], "there is no --view, --image or --movie");
             return Ok(Watcher(None));
         }
         if self.view {

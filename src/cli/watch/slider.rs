@@ -1,6 +1,7 @@
 //! One state under a slider: the time that moves a snapshot's bodies, or the slice of a volume.
 
 use super::Renderer;
+use crate::cli::ignored;
 use crate::cli::progress::Progress;
 use crate::cli::simulate::Moment;
 use crate::error::Result;
@@ -60,6 +61,9 @@ pub(super) fn explore(mut renderer: Renderer, picture: &Picture<'_>, slider: Sli
 fn record_movie(renderer: &mut Renderer, subject: &Subject<'_>, slider: Slider) -> Result<()> {
     let [from, to] = slider.movie_ends;
     let intervals = (renderer.flags.frames - 1).min(((to - from).abs() / slider.step).ceil() as u32);
+    if intervals == 0 {
+        ignored::note(&["--frames", "--fps"], "this result stands still, so its movie has one frame");
+    }
     let (mut viewpoint, progress) = (renderer.home.clone(), Progress::new("movie"));
     for frame in 0..=intervals {
         let share = f64::from(frame) / f64::from(intervals.max(1));

@@ -2,6 +2,7 @@
 
 mod checks;
 mod files;
+mod ignored;
 #[cfg(target_os = "linux")]
 mod numbers;
 #[cfg(target_os = "linux")]
