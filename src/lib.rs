@@ -36,6 +36,8 @@
 // Each module uses only those above it; tests/it/architecture.rs holds them to that.
 mod error;
 
+mod host;
+
 mod shaders;
 
 mod formats;

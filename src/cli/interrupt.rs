@@ -1,5 +1,5 @@
-//! Ctrl-C and SIGTERM. They end the process at once and leave no half-written file, unless the command
-//! has asked for time to save its state. SIGHUP is left alone, or `nohup` would not work.
+//! Ctrl-C, SIGTERM and SIGHUP. They end the process at once and leave no half-written file, unless the command
+//! has asked for time to save its state.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
@@ -23,12 +23,13 @@ static REQUESTED: AtomicBool = AtomicBool::new(false);
 static REPORTING: AtomicBool = AtomicBool::new(false);
 
 pub(super) fn install(as_json: bool) {
-    let signalled = Arc::new(AtomicBool::new(false));
-    let seen = Arc::clone(&signalled);
+    let [signalled, hung_up] = [(); 2].map(|()| Arc::new(AtomicBool::new(false)));
+    let seen = [&signalled, &hung_up].map(Arc::clone);
     let watcher = thread::Builder::new().spawn(move || {
         loop {
             thread::sleep(GLANCE);
-            if seen.swap(false, SeqCst) {
+            // A terminal that closes sends SIGHUP twice, and the second must not cut the saving short.
+            if seen[0].swap(false, SeqCst) || (seen[1].swap(false, SeqCst) && !deferred()) {
                 respond(as_json);
             }
         }
@@ -37,6 +38,11 @@ pub(super) fn install(as_json: bool) {
     if watcher.is_ok() {
         for signal in [consts::SIGINT, consts::SIGTERM] {
             let _ = flag::register(signal, Arc::clone(&signalled));
+        }
+        // A handler would undo `nohup`.
+        #[cfg(unix)]
+        if crate::host::ignores_signal(consts::SIGHUP) == Some(false) {
+            let _ = flag::register(consts::SIGHUP, hung_up);
         }
     }
     // A write past `ulimit -f` then fails with a message, as on a full disk.

@@ -20,6 +20,7 @@ mod reduce;
 mod report;
 pub(crate) mod run;
 mod scan;
+mod series;
 mod simulate;
 mod sort;
 mod table;

@@ -1,20 +1,21 @@
 //! `quadpass particles`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 use clap::builder::PossibleValuesParser;
 
 use super::common::{Common, Run};
-use super::destination::{self, Destination, Writes};
+use super::destination::{Destination, Writes};
 use super::report::Report;
+use super::series::Series;
 use super::simulate::{Job, Plan, Schedule, simulate};
 use super::watch::Watch;
 use super::{ignored, values};
 use crate::error::{Result, refuse};
 use crate::formats::npy;
 use crate::stream::Backend;
-use crate::systems::particles::{self, MAX_COUNT, MAX_STEPS, Scene, SceneFile, Simulation};
+use crate::systems::particles::{self, MAX_COUNT, MAX_STEPS, SceneFile, Simulation};
 use crate::verify::Verdict;
 
 /// Particle systems: sprays, cloth, colliding balls and water
@@ -90,14 +91,17 @@ impl Arguments {
         };
         let steps = self.steps.unwrap_or(scene.steps().saturating_sub(first_step));
         scene.check_steps(first_step, steps)?;
-        self.check_outputs(&scene)?;
+        if self.pressure.is_some() && !scene.is_fluid() {
+            refuse!("--pressure needs a scene with a [fluid], such as --scene dam-break");
+        }
+        let outputs = self.every.map(|every| Schedule { origin: 0, every: every as f64 });
+        let plan = Plan { outputs, ..Plan::new("particles", (first_step + steps) as u64) };
+        let snapshots = self.series(first_step as u64, plan.last)?;
 
         let mut run = self.common.start()?;
         let watcher = self.watch.start(&self.common, &run)?;
         let simulation = run.timed(|backend| Simulation::new(backend, scene))?;
-        let outputs = self.every.map(|every| Schedule { origin: 0, every: every as f64 });
-        let plan = Plan { outputs, ..Plan::new("particles", (first_step + steps) as u64) };
-        simulate(&self, simulation, &plan, run, watcher)
+        simulate(ParticlesJob { flags: &self, snapshots }, simulation, &plan, run, watcher)
     }
 
     fn scene_file(&self) -> Result<SceneFile> {
@@ -116,20 +120,26 @@ impl Arguments {
         }
     }
 
-    fn check_outputs(&self, scene: &Scene) -> Result<()> {
-        if self.pressure.is_some() && !scene.is_fluid() {
-            refuse!("--pressure needs a scene with a [fluid], such as --scene dam-break");
+    /// The snapshots of the steps from `first` to `last`, which number them.
+    fn series(&self, first: u64, last: u64) -> Result<Option<Series<'_>>> {
+        let (Some(folder), Some(every)) = (&self.snapshots, self.every) else { return Ok(None) };
+        let series = Series::new(folder, |step| format!("particles-{step:08}.{}", self.snapshot_format));
+        series.prepare(first)?;
+        if first > 0 {
+            series.resume_at(first);
+        } else if let Some(step) = series.first_taken((0..=last).step_by(every).skip(1)) {
+            return Err(series.refusal(step));
         }
-        let Some(folder) = &self.snapshots else { return Ok(()) };
-        destination::prepare_folder("--snapshots", folder, &self.snapshot_path(folder, 0))
-    }
-
-    fn snapshot_path(&self, folder: &Path, step: usize) -> PathBuf {
-        folder.join(format!("particles-{step:08}.{}", self.snapshot_format))
+        Ok(Some(series))
     }
 }
 
-impl Job<Simulation> for &Arguments {
+struct ParticlesJob<'a> {
+    flags: &'a Arguments,
+    snapshots: Option<Series<'a>>,
+}
+
+impl Job<Simulation> for ParticlesJob<'_> {
     fn check_start(&mut self, simulation: &mut Simulation, _: &Backend) -> Result<Option<Verdict>> {
         let maps = simulation.compare_maps()?.map(|worst| Verdict::new("the distance maps", worst));
         let step = Verdict::new("one step from the first state", simulation.compare()?);
@@ -137,9 +147,10 @@ impl Job<Simulation> for &Arguments {
     }
 
     fn write_output(&mut self, simulation: &mut Simulation, _: &mut Run, _: u64) -> Result<()> {
-        let Some(folder) = &self.snapshots else { return Ok(()) };
-        let path = self.snapshot_path(folder, simulation.steps_done());
-        particles::write_state(&path, &simulation.state()?, simulation.fluid_state()?.as_deref())
+        let Some(series) = &self.snapshots else { return Ok(()) };
+        series.write(simulation.steps_done() as u64, |path| {
+            particles::write_state(path, &simulation.state()?, simulation.fluid_state()?.as_deref())
+        })
     }
 
     fn inspect(&mut self, simulation: &mut Simulation) -> Result<()> {
@@ -153,15 +164,15 @@ impl Job<Simulation> for &Arguments {
     fn finish(&mut self, simulation: &mut Simulation, run: &mut Run) -> Result<Report> {
         let (state, contacts, fluid) =
             run.timed(|_| Ok((simulation.state()?, simulation.contacts()?, simulation.fluid_state()?)))?;
-        if let Some(path) = &self.out {
+        if let Some(path) = &self.flags.out {
             particles::write_state(path, &state, fluid.as_deref())?;
         }
-        if let (Some(path), Some(fluid)) = (&self.pressure, &fluid) {
+        if let (Some(path), Some(fluid)) = (&self.flags.pressure, &fluid) {
             npy::write(path, &[fluid.len(), 2], fluid.as_flattened().iter().copied())?;
         }
 
         let (scene, done, mut report) = (simulation.scene(), simulation.steps_done(), run.finish()?);
-        report.put("particles", scene.count()).put("steps", done - self.from_step.unwrap_or(0));
+        report.put("particles", scene.count()).put("steps", done - self.flags.from_step.unwrap_or(0));
         report.put("dt", scene.dt()).put("time", done as f64 * scene.dt());
         report.put("bounds", bounds(&state)).put("radius", scene.radius());
         if let Some(contacts) = contacts {

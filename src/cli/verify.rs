@@ -13,6 +13,7 @@ use super::progress::Progress;
 use super::report::{Report, comparison_json, json_number};
 use super::table::table;
 use crate::error::{Error, Result, refuse};
+use crate::formats::atomic;
 use crate::stream::Device;
 use crate::systems::{self, System};
 use crate::verify::{self, Check, Outcome};
@@ -59,10 +60,12 @@ impl Arguments {
                 *message = with_flags(message);
             }
         }
-        if let Some(path) = &self.junit {
-            verify::write_junit(path, gpu.device(), &outcomes)?;
-        }
-        report(gpu.device(), &outcomes).save(self.out.as_deref())
+        atomic::together(|| {
+            if let Some(path) = &self.junit {
+                verify::write_junit(path, gpu.device(), &outcomes)?;
+            }
+            report(gpu.device(), &outcomes).save(self.out.as_deref())
+        })
     }
 
     /// The places of the wanted checks in the list of all.

@@ -2,9 +2,10 @@
 //!
 //! Where the system allows, the temporary file has no name until it is whole, so even a kill leaves nothing.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufReader, BufWriter, Read, Seek, Write};
 use std::path::{self, Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -17,6 +18,49 @@ use crate::error::{Error, Result, refuse};
 
 /// The temporary file of each [`AtomicFile`], kept where a signal can drop it, which removes it.
 static UNFINISHED: Mutex<BTreeMap<u64, AtomicWriteFile>> = Mutex::new(BTreeMap::new());
+
+thread_local! {
+    /// Within [`hold`], the whole files that wait for their names.
+    static HELD: RefCell<Option<Vec<AtomicFile>>> = const { RefCell::new(None) };
+}
+
+/// Gives the files that `write` writes their names only once all are whole. If it fails, no old file changes.
+pub(crate) fn together<T>(write: impl FnOnce() -> Result<T>) -> Result<T> {
+    let (result, files) = hold(write)?;
+    files.commit().map(|()| result)
+}
+
+/// Runs `write`, but leaves it to the caller to commit the files that it writes.
+pub(crate) fn hold<T>(write: impl FnOnce() -> Result<T>) -> Result<(T, Held)> {
+    let outer = HELD.replace(Some(Vec::new()));
+    let result = write();
+    let files = Held(HELD.replace(outer).unwrap_or_default());
+    Ok((result?, files))
+}
+
+/// Files that are whole and on the disk, and have no names yet.
+#[derive(Default)]
+pub(crate) struct Held(Vec<AtomicFile>);
+
+impl Held {
+    pub(crate) fn commit(mut self) -> Result<()> {
+        HELD.with_borrow_mut(|outer| outer.as_mut().map(|outer| outer.append(&mut self.0)));
+        // Under one lock, so that a signal comes before all of the renames or after them.
+        let mut unfinished = UNFINISHED.lock();
+        self.0.iter().try_for_each(|file| {
+            unfinished.remove(&file.key).ok_or(Error::Interrupted)?.commit().map_err(Error::io(&file.path))
+        })
+    }
+
+    /// Whether any would replace a file that has other bytes.
+    pub(crate) fn would_change_a_file(&mut self) -> bool {
+        self.0.iter_mut().any(|file| {
+            let (Ok(old), new) = (File::open(&file.path), file.writer.get_mut()) else { return false };
+            let bytes = |file| BufReader::new(file).bytes().map_while(io::Result::ok);
+            new.rewind().is_err() || !bytes(&old).eq(bytes(new))
+        })
+    }
+}
 
 /// Replaces `path` by what `fill` writes. On any failure the old file is untouched.
 pub(crate) fn write(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
@@ -77,6 +121,7 @@ impl AtomicFile {
             refuse!("{}: the name is too long; keep it to 247 bytes", path.display());
         }
         let mut options = AtomicWriteFile::options();
+        options.read(true);
         // The crate would give up on a file system that keeps no permissions.
         #[cfg(unix)]
         options.preserve_mode(false).preserve_owner(false);
@@ -94,8 +139,7 @@ impl AtomicFile {
     pub(crate) fn commit(mut self) -> Result<()> {
         // The slow part comes before the lock, for which a signal would have to wait.
         self.writer.flush().and_then(|()| self.writer.get_ref().sync_all()).map_err(Error::io(&self.path))?;
-        let mut unfinished = UNFINISHED.lock();
-        unfinished.remove(&self.key).ok_or(Error::Interrupted)?.commit().map_err(Error::io(&self.path))
+        Held(vec![self]).commit()
     }
 }
 

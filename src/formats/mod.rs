@@ -6,6 +6,7 @@ mod input;
 mod lines;
 pub(crate) mod npy;
 mod npy_header;
+pub(crate) mod npy_rows;
 pub(crate) mod number_table;
 pub(crate) mod plot;
 pub mod snapshot;

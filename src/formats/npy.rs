@@ -129,7 +129,7 @@ fn decode<S: Deserialize, T: Float>(
 }
 
 /// The index in C order of what Fortran order, whose first axis runs fastest, keeps at `position`.
-fn from_fortran(mut position: usize, shape: &[usize]) -> usize {
+pub(super) fn from_fortran(mut position: usize, shape: &[usize]) -> usize {
     let mut index = 0;
     for axis in shape {
         index = index * axis + position % axis;

@@ -28,9 +28,37 @@ fn any_shape_is_flattened_and_rows_follow_their_keys() {
     folder.write_npy("rows.npy", &[4, 2], [3_u8, 33, 1, 11, 4, 44, 2, 22]);
     folder.json("sort keys.npy --out sorted.npy --values rows.npy --values-out moved.npy");
     assert_eq!(folder.read_npy::<f32>("sorted.npy"), (vec![4], vec![10.0, 20.0, 30.0, 40.0]));
-    let rows = vec![1.0, 11.0, 2.0, 22.0, 3.0, 33.0, 4.0, 44.0];
-    assert_eq!(folder.read_npy::<f32>("moved.npy"), (vec![4, 2], rows));
+    let rows = vec![1, 11, 2, 22, 3, 33, 4, 44];
+    assert_eq!(folder.read_npy::<u8>("moved.npy"), (vec![4, 2], rows));
     folder.fails("sort rows.npy --values keys.npy --values-out x.npy", 2, &["keys.npy", "(2, 2)", "8 keys"]);
+}
+
+#[test]
+fn carried_values_keep_their_dtype_and_bits_in_place_too() {
+    let folder = Folder::new();
+    folder.write_npy("keys.npy", &[3], [2_f32, 3.0, 1.0]);
+    let carry = || folder.json("sort keys.npy --values v.npy --values-out v.npy --backend cpu");
+    folder.write_npy("v.npy", &[3], [i64::MAX, 16_777_217, i64::MIN + 1]);
+    carry();
+    assert_eq!(folder.read_npy::<i64>("v.npy"), (vec![3], vec![i64::MIN + 1, i64::MAX, 16_777_217]));
+
+    let bits = [1e300_f64.to_bits(), 0x7ff0_0000_0000_0123, (-0.0_f64).to_bits()];
+    folder.write_npy("v.npy", &[3], bits.map(f64::from_bits));
+    carry();
+    let moved: Vec<_> = folder.read_npy::<f64>("v.npy").1.into_iter().map(f64::to_bits).collect();
+    assert_eq!(moved, [bits[2], bits[0], bits[1]]);
+
+    // The rows ab, cd and ef, in Fortran order.
+    let header = "{'descr': '|S1', 'fortran_order': True, 'shape': (3, 2), }\n";
+    folder.write(
+        "v.npy",
+        [b"\x93NUMPY\x01\x00", &[header.len() as u8, 0][..], header.as_bytes(), b"acebdf"].concat(),
+    );
+    carry();
+    let file = folder.read("v.npy");
+    let header = String::from_utf8_lossy(&file[10..128]);
+    assert_eq!(header.trim_end(), "{'descr': '|S1', 'fortran_order': False, 'shape': (3, 2), }");
+    assert_eq!(&file[128..], b"efabcd");
 }
 
 #[test]

@@ -12,6 +12,7 @@ use super::report::Report;
 use super::values;
 use crate::bench::Scale;
 use crate::error::Result;
+use crate::formats::atomic;
 use crate::systems::System;
 
 /// Measure this driver's ceilings and every system's speed, or repeat a paper's experiment
@@ -64,11 +65,10 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub(super) fn execute(self, systems: &[System]) -> Result<Report> {
-        let report = match &self.paper {
-            Some(name) => paper::repeat(&self, name)?,
-            None => suite::measure(&self, systems)?,
-        };
-        report.save(self.out.as_deref())
+        match &self.paper {
+            Some(name) => atomic::together(|| paper::repeat(&self, name)?.save(self.out.as_deref())),
+            None => suite::measure(&self, systems)?.save(self.out.as_deref()),
+        }
     }
 
     fn scale(&self, software: bool) -> Scale {

@@ -8,6 +8,7 @@ use crate::cli::report::{Report, notice};
 use crate::cli::simulate::{Job, Plan, simulate};
 use crate::cli::watch::Watcher;
 use crate::error::{Error, Result};
+use crate::formats::atomic;
 use crate::stream::{Backend, Shape};
 use crate::systems::grid::{
     Convergence, Denoise, DenoiseSettings, Field, Heat, HeatSettings, Medium, Poisson, Scheme, check_fits,
@@ -32,8 +33,8 @@ impl Arguments {
                 Ok(())
             })
         })?;
-        self.write(&[&solution.field])?;
-        watcher.still(|| solution.picture())?;
+        let ((), results) = atomic::hold(|| self.write(&[&solution.field]))?;
+        watcher.still(results, || solution.picture())?;
 
         let mut report = self.report(&run, std::slice::from_ref(&solution.field))?;
         self.report_convergence(&mut report, solution.convergence);

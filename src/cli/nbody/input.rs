@@ -54,8 +54,9 @@ pub(super) enum Start {
 }
 
 impl Input {
-    pub(super) fn file(&self) -> Option<&Path> {
-        self.file.as_deref()
+    /// The checkpoint that the run goes on from.
+    pub(super) fn checkpoint(&self) -> Option<&Path> {
+        self.resume.as_deref()
     }
 
     pub(super) fn read(&self, numerics: &Numerics) -> Result<Start> {

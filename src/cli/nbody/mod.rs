@@ -12,6 +12,7 @@ use self::outputs::Outputs;
 use super::common::{Common, Run};
 use super::progress::Progress;
 use super::report::Report;
+use super::series::Series;
 use super::simulate::{Job, simulate};
 use super::values;
 use super::watch::Watch;
@@ -52,13 +53,15 @@ impl Arguments {
         let mut run = self.common.start()?;
         let (until, settings) = (start.end_time(self.until), start.settings().clone());
         let [began, now] = start.times();
-        let plan = self.outputs.plan(self.input.file(), [began, now, until])?;
+        let plan = self.outputs.plan(began, until)?;
+        let snapshots = self.outputs.series(&self.input, &plan, now)?;
+        self.outputs.announce_replacement(&self.input);
         // A checkpoint keeps the settings for later steps.
         let precision = self.numerics.explain(&start, &run.backend, until > now || plan.checkpoint.is_some());
         let watcher = self.watch.start(&self.common, &run)?;
         let mut simulation = start.simulation(&mut run, until)?;
         let beginning = self.watch.view.then(|| simulation.checkpoint()).transpose()?;
-        let job = NbodyJob { outputs: &self.outputs, beginning };
+        let job = NbodyJob { outputs: &self.outputs, snapshots, beginning };
         let mut report = simulate(job, simulation, &plan, run, watcher)?;
         report.put("integrator", settings.integrator).put("precision", precision);
         report.number("softening", settings.softening);
@@ -68,6 +71,7 @@ impl Arguments {
 
 struct NbodyJob<'a> {
     outputs: &'a Outputs,
+    snapshots: Option<Series<'a>>,
     /// Where the window's reset goes back to. It is kept only if there is a window.
     beginning: Option<Checkpoint>,
 }
@@ -82,7 +86,10 @@ impl Job<Simulation> for NbodyJob<'_> {
 
     fn write_output(&mut self, simulation: &mut Simulation, run: &mut Run, number: u64) -> Result<()> {
         run.timed(|_| simulation.synchronise(false))?;
-        self.outputs.write_timed(simulation, number)?;
+        if let Some(series) = &self.snapshots {
+            series.write(number, |path| simulation.snapshot()?.write(path))?;
+        }
+        self.outputs.record(simulation)?;
         simulation.check_energy()
     }
 

@@ -1,10 +1,13 @@
 //! The files that a run writes.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 
-use crate::cli::destination::{self, Destination, Writes};
+use super::input::Input;
+use crate::cli::destination::{Destination, Writes};
+use crate::cli::report::notice;
+use crate::cli::series::Series;
 use crate::cli::simulate::{Plan, Schedule};
 use crate::cli::values;
 use crate::error::{Result, refuse};
@@ -14,7 +17,6 @@ use crate::systems::nbody::{Simulation, history};
 
 /// The most output times in a run. A snapshot's number has six digits.
 const MAX_OUTPUTS: u32 = 100_000;
-const SNAPSHOT_STEM: &str = "snapshot-";
 /// The diagnostics divide a run into this many intervals, unless `--every` is given.
 const DEFAULT_INTERVALS: f64 = 50.0;
 
@@ -45,7 +47,7 @@ pub(super) struct Outputs {
     /// Draw the same as .svg
     #[arg(long, value_name = "FILE", value_parser = Writes::ending(&["svg"]))]
     plot: Option<Destination>,
-    /// Keep a checkpoint for --resume: now and then, at the end, and on Ctrl-C
+    /// Keep a checkpoint for --resume: now and then, at the end, and when the run is stopped
     #[arg(long, value_name = "FILE", value_parser = Writes::any_name().or_replaces(&["resume"]))]
     checkpoint: Option<Destination>,
     /// The wall-clock time between checkpoints
@@ -55,8 +57,8 @@ pub(super) struct Outputs {
 }
 
 impl Outputs {
-    /// For a run that began at `start` and is now at `now`. It refuses what it can before any work.
-    pub(super) fn plan(&self, input: Option<&Path>, [start, now, until]: [f64; 3]) -> Result<Plan<'_, f64>> {
+    /// For a run that began at `start`. It refuses what it can before any work.
+    pub(super) fn plan(&self, start: f64, until: f64) -> Result<Plan<'_, f64>> {
         let every = self.every.or(self.keeps_history().then(|| (until - start) / DEFAULT_INTERVALS));
         let outputs = every.filter(|&every| every > 0.0).map(|every| Schedule { origin: start, every });
         if let Some(count) =
@@ -66,20 +68,46 @@ impl Outputs {
                 "--every asks for {count:.3e} outputs up to --until, and the limit is {MAX_OUTPUTS}; give a longer time"
             );
         }
-        if let Some(folder) = &self.snapshots {
-            let first = outputs.and_then(|outputs| outputs.between(now, until).next());
-            let first = self.snapshot_path(folder, first.map_or(0, |(number, _)| number));
-            destination::prepare_folder("--snapshots", folder, &first)?;
-            if let Some(input) = input.filter(|input| is_snapshot_in(folder, input)) {
-                refuse!(
-                    "{}: a new run numbers its snapshots from 0, and would write over this series; give \
-                     --snapshots another folder",
-                    input.display()
-                );
-            }
-        }
         let checkpoint = self.checkpoint.as_deref().map(|path| (path, self.checkpoint_every));
         Ok(Plan { name: "nbody", clock: "t =", last: until, outputs, checkpoint })
+    }
+
+    /// The snapshots from `now` on. It refuses, before any work, what it can see would replace another series.
+    pub(super) fn series(&self, input: &Input, plan: &Plan<f64>, now: f64) -> Result<Option<Series<'_>>> {
+        let (Some(folder), Some(schedule)) = (&self.snapshots, plan.outputs) else { return Ok(None) };
+        let series = Series::new(folder, |number| format!("snapshot-{number:06}.{}", self.snapshot_format));
+        let due: Vec<_> = schedule.between(now, plan.last).collect();
+        let (numbers, first) = (due.iter().map(|&(number, _)| number), due.first().copied());
+        series.prepare(first.map_or(0, |(number, _)| number))?;
+        let clash = if input.checkpoint().is_none() {
+            // The first snapshot is judged as it is written, which is before any step.
+            series.first_taken(numbers.skip(1))
+        } else {
+            if let Some((number, _)) = first.filter(|&(_, time)| time == now) {
+                series.resume_at(number);
+            }
+            // Under another --every, the same number stands for another time. Not every format keeps that.
+            let keeps_time = ["txt", "tipsy"].contains(&self.snapshot_format.as_str());
+            series.first_taken(numbers).filter(|&number| {
+                keeps_time
+                    && Snapshot::read(&series.path(number), None)
+                        .map_or(true, |old| !due.contains(&(number, old.time)))
+            })
+        };
+        clash.map_or(Ok(()), |number| Err(series.refusal(number)))?;
+        Ok(Some(series))
+    }
+
+    /// Says so if the checkpoint will replace any file but the one that this run goes on from.
+    pub(super) fn announce_replacement(&self, input: &Input) {
+        if let Some(path) = self.checkpoint.as_ref().filter(|path| path.exists())
+            && input.checkpoint().map(atomic::resolve) != Some(atomic::resolve(path))
+        {
+            notice(format!(
+                "{0} is there already, and this run's checkpoint will replace it; --resume {0} goes on from it instead",
+                path.display()
+            ));
+        }
     }
 
     fn keeps_history(&self) -> bool {
@@ -90,16 +118,9 @@ impl Outputs {
         self.forces.is_some()
     }
 
-    /// Writes what is due at the output time of this `number`.
-    pub(super) fn write_timed(&self, simulation: &mut Simulation, number: u64) -> Result<()> {
-        if let Some(folder) = &self.snapshots {
-            simulation.snapshot()?.write(&self.snapshot_path(folder, number))?;
-        }
+    /// Adds a row to the diagnostics, if any are wanted.
+    pub(super) fn record(&self, simulation: &mut Simulation) -> Result<()> {
         if self.keeps_history() { simulation.record() } else { Ok(()) }
-    }
-
-    fn snapshot_path(&self, folder: &Path, number: u64) -> PathBuf {
-        folder.join(format!("{SNAPSHOT_STEM}{number:06}.{}", self.snapshot_format))
     }
 
     /// The checkpoint, and the diagnostics so far.
@@ -107,7 +128,7 @@ impl Outputs {
         if let Some(path) = &self.checkpoint {
             simulation.checkpoint()?.write(path)?;
         }
-        self.write_history(simulation)
+        atomic::together(|| self.write_history(simulation))
     }
 
     fn write_history(&self, simulation: &Simulation) -> Result<()> {
@@ -129,15 +150,7 @@ impl Outputs {
         if let Some(path) = &self.forces {
             npy::write(path, &[simulation.bodies(), 7], simulation.forces()?.into_iter().flatten())?;
         }
-        if self.keeps_history() {
-            simulation.record()?;
-        }
+        self.record(simulation)?;
         self.write_history(simulation)
     }
-}
-
-fn is_snapshot_in(folder: &Path, file: &Path) -> bool {
-    let name = file.file_name().unwrap_or_default();
-    name.to_string_lossy().starts_with(SNAPSHOT_STEM)
-        && atomic::resolve(&folder.join(name)) == atomic::resolve(file)
 }

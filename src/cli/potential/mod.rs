@@ -12,7 +12,7 @@ use super::progress::Progress;
 use super::report::Report;
 use super::watch::Watch;
 use crate::error::Result;
-use crate::formats::npy;
+use crate::formats::{atomic, npy};
 use crate::systems::potential::{Method, Profile};
 use crate::verify::Verdict;
 use forecast::Forecast;
@@ -85,18 +85,20 @@ impl Arguments {
         let memory = run.backend.gpu().map(|gpu| gpu.peak_memory());
 
         let [width, height, depth] = potential.shape().extents();
-        match &self.out {
-            Some(path) if path.has_extension("png") => potential.write_middle_slice(path)?,
-            Some(path) => npy::write(path, &[depth, height, width], potential.values().iter().copied())?,
-            None => {}
-        }
         let profile = Profile::new(&density, &potential, self.axis as usize);
-        match &self.profile {
-            Some(path) if path.has_extension("svg") => profile.write_svg(path)?,
-            Some(path) => profile.write_csv(path)?,
-            None => {}
-        }
-        watcher.still(|| Ok(potential.picture()))?;
+        let ((), results) = atomic::hold(|| {
+            match &self.out {
+                Some(path) if path.has_extension("png") => potential.write_middle_slice(path)?,
+                Some(path) => npy::write(path, &[depth, height, width], potential.values().iter().copied())?,
+                None => {}
+            }
+            match &self.profile {
+                Some(path) if path.has_extension("svg") => profile.write_svg(path),
+                Some(path) => profile.write_csv(path),
+                None => Ok(()),
+            }
+        })?;
+        watcher.still(results, || Ok(potential.picture()))?;
 
         let mut report = run.finish()?;
         report.put("method", method.to_string()).put("shape", [depth, height, width]);

@@ -10,6 +10,7 @@ use crate::cli::progress::Progress;
 use crate::cli::report::Report;
 use crate::cli::values;
 use crate::error::{Result, refuse};
+use crate::formats::atomic;
 use crate::stream::Backend;
 use crate::systems::qcd::{
     Fermion, Gauge, KAPPAS, MASSES, MAX_ITERATIONS, Pion, Precision, Quarks, compare, pion_with_progress,
@@ -92,8 +93,10 @@ impl Arguments {
             return Ok(report);
         }
         results.mention_doubtful_slices();
-        self.out.iter().chain(&self.plot).try_for_each(|path| results.write_correlators(path))?;
-        self.propagator.as_deref().map_or(Ok(()), |path| results.write_propagator(path))?;
+        atomic::together(|| {
+            self.out.iter().chain(&self.plot).try_for_each(|path| results.write_correlators(path))?;
+            self.propagator.as_deref().map_or(Ok(()), |path| results.write_propagator(path))
+        })?;
         run.check(&mut report, || {
             let tolerance = Some(results.quarks.tolerance().min(Precision::Mixed.default_tolerance()));
             let judge = Quarks {

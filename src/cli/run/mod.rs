@@ -25,6 +25,7 @@ use super::destination::{Destination, Writes};
 use super::report::{Report, json_number, notice};
 use super::values::{self, Named, named};
 use crate::error::{Result, refuse};
+use crate::formats::atomic;
 
 const MAX_STEPS: u32 = 1_000_000_000;
 /// Past the largest texture of any driver.
@@ -112,9 +113,7 @@ impl Arguments {
             .map(|(output, data)| summarise(&output.name, data, &mut report))
             .collect();
         report.put("outputs", summaries);
-        for (output, path) in &plan.saves {
-            results[*output].save(path)?;
-        }
+        atomic::together(|| plan.saves.iter().try_for_each(|(output, path)| results[*output].save(path)))?;
         expect::judge_all(&expectations, &results, &mut report);
         Ok(report)
     }

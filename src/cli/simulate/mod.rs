@@ -17,6 +17,7 @@ use super::progress::Progress;
 use super::report::{Report, notice};
 use super::watch::{Follower, Next, Watcher};
 use crate::error::{Error, Result};
+use crate::formats::atomic;
 use crate::stream::Backend;
 use crate::systems::Stepping;
 use crate::verify::Verdict;
@@ -44,7 +45,7 @@ pub(super) trait Job<S> {
         Ok(())
     }
 
-    /// Saves what a killed run would lose: as [`Plan::checkpoint`] says, and always before the end.
+    /// Saves what a killed run would lose: as [`Plan::checkpoint`] says, and when the run stops early.
     fn write_checkpoint(&mut self, _: &mut S) -> Result<()> {
         Ok(())
     }
@@ -52,7 +53,7 @@ pub(super) trait Job<S> {
     /// The first state again, for the window's reset.
     fn restart(&mut self, system: &mut S, backend: &Backend) -> Result<S>;
 
-    /// Writes the results, and reports on them.
+    /// Writes the results, which are committed together, and reports on them.
     fn finish(&mut self, system: &mut S, run: &mut Run) -> Result<Report>;
 
     /// The part of `--check` that needs the last state.
@@ -93,30 +94,78 @@ pub(super) fn simulate<S: Stepping<Time: Moment>, J: Job<S>>(
     if plan.checkpoint.is_some() {
         interrupt::defer();
     }
-    let mut follower = watcher.follow(plan.clock, system.now(), plan.last);
-    let stopped = match take_steps(&mut job, &mut system, plan, &mut run, &mut follower) {
+    let first = system.now();
+    let mut follower = watcher.follow(plan.clock, first, plan.last);
+    let writes_on_the_way = plan.outputs.is_some() || plan.checkpoint.is_some();
+    let mut stopped = match take_steps(&mut job, &mut system, plan, &mut run, &mut follower) {
         Ok(()) => None,
-        Err(error @ (Error::Numerics(_) | Error::Interrupted)) if J::SURVIVES_FAILURE => Some(error),
+        Err(error @ Error::Interrupted) => Some(error),
+        Err(error @ Error::Numerics(_)) if J::SURVIVES_FAILURE => Some(error),
+        Err(error @ (Error::Io { .. } | Error::Input(_))) if writes_on_the_way && system.now() > first => {
+            Some(error)
+        }
         Err(error) => return Err(error),
     };
-    if stopped.is_some() {
-        // The state must still be saved if it cannot be drawn.
-        follower.stop(&mut system).unwrap_or_else(notice);
+    let finished = write_results(&mut job, &mut system, plan, &mut run, follower, &mut stopped);
+    if plan.checkpoint.is_some() && interrupt::end_deferral() {
+        add_failure(&mut stopped, Error::Interrupted);
     }
-    // The checkpoint goes first, since it is quick, and is what a long run can least spare.
-    job.write_checkpoint(&mut system)?;
-    if let Some((path, _)) = plan.checkpoint
-        && interrupt::end_deferral()
-    {
-        notice(format!("stopped at {} {}; go on with --resume {}", plan.clock, system.now(), path.display()));
-        return Err(Error::Interrupted);
-    }
-    let mut report = job.finish(&mut system, &mut run)?.stopped_by(stopped);
+    let mut report = match (finished, stopped) {
+        (Ok(report), stopped @ (None | Some(Error::Numerics(_)))) => report.stopped_by(stopped),
+        (Ok(report), stopped) => return Ok(report.stopped_by(stopped)),
+        (Err(error), mut stopped) => {
+            add_failure(&mut stopped, error);
+            return Ok(Report::default().stopped_by(stopped));
+        }
+    };
     run.check(&mut report, || {
         let last_check = job.check_end(system, &run.backend)?;
         Ok(first_check.into_iter().rfold(last_check, |last, first| first.and(last)))
     })?;
     Ok(report)
+}
+
+/// Saves all that a run has, which is the more needed if it has `stopped` early.
+fn write_results<S: Stepping<Time: Moment>>(
+    job: &mut impl Job<S>,
+    system: &mut S,
+    plan: &Plan<S::Time>,
+    run: &mut Run,
+    follower: Follower<S::Time>,
+    stopped: &mut Option<Error>,
+) -> Result<Report> {
+    // The checkpoint goes first and alone, since it is quick, and is what a long run can least spare.
+    if plan.checkpoint.is_some() || stopped.is_some() {
+        match (job.write_checkpoint(system), plan.checkpoint, &*stopped) {
+            (Err(error), ..) => add_failure(stopped, error),
+            (Ok(()), _, None | Some(Error::Numerics(_))) | (Ok(()), None, _) => {}
+            (Ok(()), Some((path, _)), _) => {
+                notice(format!(
+                    "stopped at {} {}; go on with --resume {}",
+                    plan.clock,
+                    system.now(),
+                    path.display()
+                ));
+            }
+        }
+    }
+    atomic::together(|| {
+        match follower.finish(system) {
+            // The state of a stopped run must still be saved if it cannot be drawn.
+            Err(error) if stopped.is_some() => add_failure(stopped, error),
+            other => other?,
+        }
+        job.finish(system, run)
+    })
+}
+
+/// The first failure is the one to report. Any other gets a note.
+fn add_failure(first: &mut Option<Error>, error: Error) {
+    match first {
+        Some(first) if first.to_string() == error.to_string() => {}
+        Some(_) => notice(error),
+        None => *first = Some(error),
+    }
 }
 
 fn take_steps<S: Stepping<Time: Moment>>(

@@ -20,7 +20,7 @@ pub(in crate::cli) enum Next<M> {
     Continue(M),
     /// Go back to the first state.
     Reset,
-    /// The run is at its end, or the user has closed the window. The pictures are written.
+    /// The run is at its end, or the user has closed the window.
     Stop,
 }
 
@@ -45,22 +45,29 @@ impl<M: Moment> Follower<M> {
         Self { renderer, name, first, last, movie_frame: 0, movie_viewpoint, viewer: None, window_due }
     }
 
-    /// Draws `system` if a picture is due. While the window is paused, it does not return.
+    /// Draws `system` if a picture is due before the end, or in the window. While that is paused, it does not
+    /// return.
     pub(in crate::cli) fn frame(&mut self, system: &mut impl Stepping<Time = M>) -> Result<Next<M>> {
         let now = system.now();
-        let Some(gpu) = self.renderer.as_ref().map(|renderer| renderer.canvas.gpu.clone()) else {
-            return Ok(self.onward(now));
-        };
-        if now < self.next_stop() {
+        if now < self.next_stop() || (now >= self.last && self.window_due.is_none()) {
             return Ok(self.onward(now));
         }
-        gpu.unobserved(|| self.draw(now, &Subject::new(&gpu, &system.picture()?)?))
+        self.draw_system(system)
     }
 
-    /// For a run that cannot go on to its end: closes the window, and writes the pictures as it stands.
-    pub(in crate::cli) fn stop(mut self, system: &mut impl Stepping<Time = M>) -> Result<()> {
+    /// Closes the window, and writes the image and the movie as the run stands, unless the window has.
+    pub(in crate::cli) fn finish(mut self, system: &mut impl Stepping<Time = M>) -> Result<()> {
         (self.last, self.viewer, self.window_due) = (system.now(), None, None);
-        self.frame(system).map(drop)
+        self.renderer.take_if(|renderer| renderer.flags.image.is_none() && renderer.movie.is_none());
+        self.draw_system(system).map(drop)
+    }
+
+    fn draw_system(&mut self, system: &mut impl Stepping<Time = M>) -> Result<Next<M>> {
+        let Some(gpu) = self.renderer.as_ref().map(|renderer| renderer.canvas.gpu.clone()) else {
+            return Ok(Next::Stop);
+        };
+        let now = system.now();
+        gpu.unobserved(|| self.draw(now, &Subject::new(&gpu, &system.picture()?)?))
     }
 
     fn onward(&self, now: M) -> Next<M> {

@@ -16,6 +16,7 @@ use super::destination::{Destination, Writes};
 use super::simulate::Moment;
 use super::{ignored, values};
 use crate::error::{Result, refuse};
+use crate::formats::atomic::{self, Held};
 use crate::render::picture::Picture;
 use crate::render::window::Viewer;
 use crate::render::{Canvas, Frame, MAX_SIDE, Movie, Subject, Viewpoint};
@@ -105,20 +106,24 @@ impl Watcher {
         Follower::new(self.0, name, first, last)
     }
 
-    /// Shows a result that does not change. A volume's image is its middle slice; its movie and its
-    /// window go through all the slices.
-    pub(super) fn still<'a>(self, picture: impl FnOnce() -> Result<Picture<'a>>) -> Result<()> {
-        let Some(renderer) = self.0 else { return Ok(()) };
+    /// Shows a result that does not change. A volume's image is its middle slice; its movie and its window go
+    /// through all the slices. The pictures are committed with the `results`, before the window opens.
+    pub(super) fn still<'a>(
+        self,
+        results: Held,
+        picture: impl FnOnce() -> Result<Picture<'a>>,
+    ) -> Result<()> {
+        let Some(renderer) = self.0 else { return results.commit() };
         renderer.canvas.gpu.clone().unobserved(|| {
             let picture = picture()?;
-            slider::explore(renderer, &picture, Slider::through_slices(&picture))
+            slider::explore(renderer, &picture, Slider::through_slices(&picture), results)
         })
     }
 
     /// Shows a scene under a slider for the time, from the side that `viewpoint` says.
     pub(super) fn explore(self, picture: &Picture<'_>, slider: Slider, viewpoint: Viewpoint) -> Result<()> {
         self.0.map_or(Ok(()), |renderer| {
-            slider::explore(Renderer { home: viewpoint, ..renderer }, picture, slider)
+            slider::explore(Renderer { home: viewpoint, ..renderer }, picture, slider, Held::default())
         })
     }
 }
@@ -147,11 +152,13 @@ impl Renderer {
 
     /// Writes the image, of `subject` with its dial at `dial`, and closes the movie. Each happens only once.
     fn write_files(&mut self, subject: &Subject<'_>, dial: f64, caption: &str) -> Result<()> {
-        if let Some(path) = self.flags.image.take() {
-            let mut viewpoint = self.home.clone();
-            viewpoint.dial = dial;
-            self.draw(subject, &mut viewpoint, caption)?.write_png(&path)?;
-        }
-        self.movie.take().map_or(Ok(()), Movie::finish)
+        atomic::together(|| {
+            if let Some(path) = self.flags.image.take() {
+                let mut viewpoint = self.home.clone();
+                viewpoint.dial = dial;
+                self.draw(subject, &mut viewpoint, caption)?.write_png(&path)?;
+            }
+            self.movie.take().map_or(Ok(()), Movie::finish)
+        })
     }
 }

@@ -5,6 +5,7 @@ use crate::cli::ignored;
 use crate::cli::progress::Progress;
 use crate::cli::simulate::Moment;
 use crate::error::Result;
+use crate::formats::atomic::{self, Held};
 use crate::render::Subject;
 use crate::render::picture::Picture;
 use crate::render::window::{Request, Status, Timeline, Viewer};
@@ -49,12 +50,20 @@ impl Slider {
     }
 }
 
-pub(super) fn explore(mut renderer: Renderer, picture: &Picture<'_>, slider: Slider) -> Result<()> {
+pub(super) fn explore(
+    mut renderer: Renderer,
+    picture: &Picture<'_>,
+    slider: Slider,
+    results: Held,
+) -> Result<()> {
     let subject = Subject::new(&renderer.canvas.gpu, picture)?;
     if renderer.movie.is_some() {
         record_movie(&mut renderer, &subject, slider)?;
     }
-    renderer.write_files(&subject, slider.start, &slider.status(slider.start).caption)?;
+    atomic::together(|| {
+        results.commit()?;
+        renderer.write_files(&subject, slider.start, &slider.status(slider.start).caption)
+    })?;
     if renderer.flags.view { browse(&renderer, &subject, slider) } else { Ok(()) }
 }
 

@@ -4,6 +4,8 @@ mod checks;
 mod files;
 mod ignored;
 #[cfg(target_os = "linux")]
+mod losses;
+#[cfg(target_os = "linux")]
 mod numbers;
 #[cfg(target_os = "linux")]
 mod signals;
