@@ -24,6 +24,7 @@ mod host;
 mod open;
 mod program;
 mod recorder;
+mod sampling;
 #[cfg(feature = "window")]
 pub mod screen;
 mod texture;
@@ -41,6 +42,7 @@ pub use format::{Format, Scalar};
 pub(crate) use framebuffer::{Attachments, MAX_TARGETS};
 pub(crate) use open::{devices, open};
 pub(crate) use program::{BuildFailure, Program, ShaderStage};
+pub use sampling::{Filter, Wrap};
 pub(crate) use texture::{Rectangle, Texture};
 pub(crate) use uniform::{Uniform, UniformType};
 pub use uniform::{Value, ValueType};

@@ -7,7 +7,7 @@ use glow::{HasContext, PixelPackData, PixelUnpackData};
 
 use super::context::{Context, Current};
 use super::recorder::call;
-use super::{Attachments, Buffer, Format, Scalar};
+use super::{Attachments, Buffer, Filter, Format, Scalar, Wrap};
 use crate::error::Result;
 
 /// NVIDIA's driver takes megabytes twice as fast from a buffer as from the host's memory, and kilobytes more
@@ -40,6 +40,7 @@ pub(crate) struct Texture {
     pub(crate) format: Format,
     pub(crate) width: usize,
     pub(crate) height: usize,
+    pub(crate) sampling: (Filter, Wrap),
 }
 
 impl Texture {
@@ -53,24 +54,39 @@ impl Texture {
         let gl = context.current()?;
         // SAFETY: current.
         let id = unsafe { gl.create_texture() }.map_err(|_| gl.made_nothing(subject))?;
-        let texture = Self { context: Rc::clone(context), id, format, width, height };
+        let texture =
+            Self { context: Rc::clone(context), id, format, width, height, sampling: Default::default() };
         context.count_memory(texture.bytes() as isize);
         let (internal, transfer, kind) = format.enumerants();
         let (width, height, nothing) = (width as i32, height as i32, PixelUnpackData::Slice(None));
+        // The default filter wants mipmaps, and without them every fetch returns (0, 0, 0, 1).
+        texture.bind_with_sampling(&gl);
         // SAFETY: current, and no memory is passed.
         unsafe {
-            gl.bind_texture(glow::TEXTURE_2D, Some(id));
-            // The default filter wants mipmaps, and without them every fetch returns (0, 0, 0, 1).
-            for filter in [glow::TEXTURE_MIN_FILTER, glow::TEXTURE_MAG_FILTER] {
-                gl.tex_parameter_i32(glow::TEXTURE_2D, filter, glow::NEAREST as i32);
-            }
-            for axis in [glow::TEXTURE_WRAP_S, glow::TEXTURE_WRAP_T] {
-                gl.tex_parameter_i32(glow::TEXTURE_2D, axis, glow::CLAMP_TO_EDGE as i32);
-            }
             gl.tex_image_2d(glow::TEXTURE_2D, 0, internal as i32, width, height, 0, transfer, kind, nothing);
         }
         gl.check(subject)?;
         Ok(texture)
+    }
+
+    pub(crate) fn set_sampling(&mut self, filter: Filter, wrap: Wrap) -> Result<()> {
+        self.sampling = (filter, wrap);
+        self.bind_with_sampling(&self.context.current()?);
+        Ok(())
+    }
+
+    fn bind_with_sampling(&self, gl: &Current) {
+        let (filter, wrap) = (self.sampling.0.enumerant(), self.sampling.1.enumerant());
+        // SAFETY: current.
+        unsafe {
+            gl.bind_texture(glow::TEXTURE_2D, Some(self.id));
+            for scale in [glow::TEXTURE_MIN_FILTER, glow::TEXTURE_MAG_FILTER] {
+                gl.tex_parameter_i32(glow::TEXTURE_2D, scale, filter as i32);
+            }
+            for axis in [glow::TEXTURE_WRAP_S, glow::TEXTURE_WRAP_T] {
+                gl.tex_parameter_i32(glow::TEXTURE_2D, axis, wrap as i32);
+            }
+        }
     }
 
     /// The number by which recorded calls name this texture.

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use super::Library;
 use super::depth::{MAX_DEPTH, first_too_deep};
-use super::file::{MAX_BYTES, ShaderFile};
+use super::file::{MAX_BYTES, ShaderFile, Surroundings};
 use super::tokens::Text;
 use crate::error::{Error, Result};
 use crate::text::{COMPLAINT, LINE, excerpt, non_ascii_hint};
@@ -18,7 +18,7 @@ const MAX_FILES: usize = 64;
 const MAX_COMPLAINTS: usize = 5;
 
 /// One stage of a program as the driver sees it: with its includes and macros, and without its comments.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct ShaderText {
     pub(crate) text: String,
     /// The shader itself, then what it includes.
@@ -26,12 +26,23 @@ pub struct ShaderText {
     pub(crate) defines: Vec<(String, String)>,
     /// For each line of `text`: an index into `files`, and a line of that file counted from 0.
     origins: Vec<(usize, usize)>,
+    surroundings: Surroundings,
 }
 
 impl ShaderText {
-    pub(super) fn new(file: ShaderFile, defines: &[(String, String)], library: &Library) -> Result<Self> {
-        let mut assembled =
-            Self { text: String::new(), files: Vec::new(), defines: defines.to_vec(), origins: Vec::new() };
+    pub(super) fn new(
+        file: ShaderFile,
+        defines: &[(String, String)],
+        surroundings: Surroundings,
+        library: &Library,
+    ) -> Result<Self> {
+        let mut assembled = Self {
+            text: String::new(),
+            files: Vec::new(),
+            defines: defines.to_vec(),
+            origins: Vec::new(),
+            surroundings,
+        };
         let mut seen = HashSet::from([identity(Path::new(&file.name), file.folder.is_some())]);
         assembled.append(file, library, &mut seen)?;
         if assembled.text.is_empty() {
@@ -80,6 +91,17 @@ impl ShaderText {
         Some((&file.name, line + 1, file.text.lines().nth(line)?.trim()))
     }
 
+    /// The same stage with each line replaced by those that `edit` makes of it, given its number from 1. They lead
+    /// back to the file and the line that it did.
+    #[must_use]
+    pub fn rewrite(&self, mut edit: impl FnMut(usize, &str) -> String) -> Self {
+        let mut new = Self { text: String::new(), origins: Vec::new(), ..self.clone() };
+        for ((number, line), &origin) in (1..).zip(self.text.lines()).zip(&self.origins) {
+            edit(number, line).lines().for_each(|line| new.push(line, origin));
+        }
+        new
+    }
+
     /// Rewrites a compiler's log with real files and lines, and quotes each line.
     pub fn explain(&self, log: &str) -> Error {
         let mut message = format!("{} does not compile:", self.name());
@@ -106,7 +128,14 @@ impl ShaderText {
             let origin = (index, number);
             if self.text.is_empty() {
                 self.begin(line, origin)?;
-            } else if let Some(argument) = directive(line, "include") {
+                if let Some(common) = self.surroundings.common.take() {
+                    self.append(common, library, seen)?;
+                }
+                if directive(line, "version").is_some() {
+                    continue;
+                }
+            }
+            if let Some(argument) = directive(line, "include") {
                 if let Some(included) = self.find_include(argument, origin, library, seen)? {
                     self.append(included, library, seen)?;
                 }
@@ -119,10 +148,11 @@ impl ShaderText {
 
     /// `#version` must come first, so the macros follow it.
     fn begin(&mut self, line: &str, origin: (usize, usize)) -> Result<()> {
-        if directive(line, "version").is_none() {
-            return Err(self.error_at(origin, "a shader must start with `#version 330 core`"));
+        match (directive(line, "version"), &self.surroundings.version) {
+            (Some(_), _) => self.push(line.trim(), origin),
+            (None, Some(version)) => self.push(&format!("#version {version}"), origin),
+            (None, None) => return Err(self.error_at(origin, "a shader must start with `#version 330 core`")),
         }
-        self.push(line.trim(), origin);
         for (name, value) in self.defines.clone() {
             self.push(&format!("#define {name} {}", value.replace('\n', " ")), origin);
         }
@@ -141,7 +171,9 @@ impl ShaderText {
         let path = path.ok_or_else(|| self.error_at(origin, "write the path in double quotes"))?;
         let beside = self.files[origin.0].folder.as_ref().map(|folder| folder.join(path));
         let beside = beside.filter(|beside| beside.is_file());
-        if !seen.insert(identity(beside.as_deref().unwrap_or(Path::new(path)), beside.is_some())) {
+        let in_memory = self.surroundings.find(&self.files[origin.0].name, path);
+        let name = Path::new(in_memory.as_ref().map_or(path, |file| &file.name));
+        if !seen.insert(identity(beside.as_deref().unwrap_or(name), beside.is_some())) {
             return Ok(None);
         }
         if self.files.len() > MAX_FILES {
@@ -149,6 +181,7 @@ impl ShaderText {
         }
         let file = match beside {
             Some(beside) => Some(ShaderFile::read(&beside)?),
+            None if in_memory.is_some() => in_memory,
             None => library.find(path)?,
         };
         let file = file.ok_or_else(|| self.error_at(origin, &format!("there is no file {path}")))?;
@@ -241,10 +274,25 @@ mod tests {
                 let text = format!("#version 330 core\n#include \"{next}.glsl\"\n#include \"./0.glsl\"");
                 std::fs::write(path(link), text).unwrap();
             }
-            ShaderText::new(ShaderFile::read(&path(0))?, &[], &Library::default())
+            ShaderText::new(ShaderFile::read(&path(0))?, &[], Surroundings::default(), &Library::default())
         };
         assert_eq!(assemble(MAX_FILES).unwrap().files.len(), 1 + MAX_FILES);
         assert!(assemble(MAX_FILES + 1).err().unwrap().to_string().contains("at most 64 files"));
+    }
+
+    #[test]
+    fn a_rewritten_line_leads_back_to_its_file_in_memory() {
+        let source =
+            crate::Source::text("a/k.frag", "#include \"../b.glsl\"\nk;").with_file("b.glsl", "\nb;");
+        let source = source.after(crate::Source::text("c.glsl", "c;"));
+        assert!(source.expand(None).is_err());
+        let text = source.or_version("110").expand(None).unwrap();
+        assert_eq!(text.as_str(), "#version 110\nc;\nb;\nk;\n");
+        let doubled = text.rewrite(|_, line| format!("{line}\n{line}"));
+        assert_eq!(
+            [6, 7].map(|line| doubled.origin(line).unwrap()),
+            [("b.glsl", 2, "b;"), ("a/k.frag", 2, "k;")]
+        );
     }
 
     #[test]
@@ -254,7 +302,10 @@ mod tests {
             " ".repeat(MAX_BYTES as usize - 50)
         );
         let file = ShaderFile::new("a.frag", text.as_bytes()).unwrap();
-        let error = ShaderText::new(file, &[], &Library::default()).err().unwrap().to_string();
+        let error = ShaderText::new(file, &[], Surroundings::default(), &Library::default())
+            .err()
+            .unwrap()
+            .to_string();
         assert!(error.starts_with("a.frag:2: a shader and its includes"), "{error}");
     }
 
@@ -262,7 +313,10 @@ mod tests {
     fn too_long_an_expression_never_reaches_the_driver() {
         let text = format!("#version 330 core\n\nfloat a = 1.0{};", " + 1.0".repeat(MAX_DEPTH));
         let file = ShaderFile::new("a.frag", text.as_bytes()).unwrap();
-        let error = ShaderText::new(file, &[], &Library::default()).err().unwrap().to_string();
+        let error = ShaderText::new(file, &[], Surroundings::default(), &Library::default())
+            .err()
+            .unwrap()
+            .to_string();
         assert!(error.starts_with("a.frag:3: an expression may have at most 2048"), "{error}");
     }
 

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use crate::error::{Error, Result, refuse};
 use crate::text;
@@ -17,6 +17,31 @@ pub(crate) struct ShaderFile {
     pub(crate) text: String,
     /// Where its includes are looked for first.
     pub(super) folder: Option<PathBuf>,
+}
+
+/// What a shader is given besides its own text and its macros.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Surroundings {
+    /// For a text that states none.
+    pub(super) version: Option<String>,
+    /// Goes before its code.
+    pub(super) common: Option<ShaderFile>,
+    /// The path and the text of each file in memory.
+    pub(super) files: Vec<(String, String)>,
+}
+
+impl Surroundings {
+    /// The file in memory that `path` leads to, from the one called `from`.
+    pub(super) fn find(&self, from: &str, path: &str) -> Option<ShaderFile> {
+        let mut whole = PathBuf::new();
+        for part in Path::new(from).with_file_name(path).components() {
+            if part != Component::CurDir && !(part == Component::ParentDir && whole.pop()) {
+                whole.push(part);
+            }
+        }
+        let (name, text) = self.files.iter().find(|(name, _)| Path::new(name) == whole)?.clone();
+        Some(ShaderFile { name, text, folder: None })
+    }
 }
 
 impl ShaderFile {

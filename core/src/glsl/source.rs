@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
-use super::file::ShaderFile;
+use super::file::{ShaderFile, Surroundings};
 use super::{Library, ShaderText, UsedFiles};
 use crate::error::{Error, Result};
 
@@ -16,6 +16,8 @@ pub struct Source {
     fragment: Origin,
     vertex: Origin,
     defines: Vec<(String, String)>,
+    common: Option<Origin>,
+    surroundings: Surroundings,
 }
 
 #[derive(Clone, Debug)]
@@ -24,6 +26,7 @@ enum Origin {
     File(PathBuf),
     Text { name: String, text: String },
     Read(ShaderFile),
+    Assembled(ShaderText),
 }
 
 impl Source {
@@ -60,11 +63,38 @@ impl Source {
         let vertex = vertex.into();
         self.vertex = vertex.fragment;
         self.defines.extend(vertex.defines);
+        self.surroundings.files.extend(vertex.surroundings.files);
+        self
+    }
+
+    /// Pastes `common` in before the fragment shader's code, as if that began by including it.
+    #[must_use]
+    pub fn after(self, common: impl Into<Self>) -> Self {
+        Self { common: Some(common.into().fragment), ..self }
+    }
+
+    /// Gives `#include` a file that is in memory. Its `path` starts where the name of [`Source::text`] does.
+    #[must_use]
+    pub fn with_file(mut self, path: &str, text: &str) -> Self {
+        self.surroundings.files.push((path.to_owned(), text.to_owned()));
+        self
+    }
+
+    /// Takes a text that has no `#version` line to have this one, such as `110`, rather than refusing it.
+    #[must_use]
+    pub fn or_version(mut self, version: &str) -> Self {
+        self.surroundings.version = Some(version.to_owned());
         self
     }
 
     fn new(fragment: Origin) -> Self {
-        Self { fragment, vertex: Origin::Library("quad.vert".to_owned()), defines: Vec::new() }
+        Self {
+            fragment,
+            vertex: Origin::Library("quad.vert".to_owned()),
+            defines: Vec::new(),
+            common: None,
+            surroundings: Surroundings::default(),
+        }
     }
 
     /// The fragment shader as a driver would see it, which needs no driver. `replacements` is as
@@ -75,18 +105,37 @@ impl Source {
 
     /// The whole text of the vertex stage and of the fragment stage.
     pub(crate) fn assemble(self, library: &Library) -> Result<(ShaderText, ShaderText)> {
-        let stage = |origin| {
-            let file = match origin {
-                Origin::File(path) => ShaderFile::read(&path)?,
-                Origin::Text { name, text } => ShaderFile::new(&name, text.as_bytes())?,
-                Origin::Read(file) => file,
-                Origin::Library(path) => {
-                    library.find(&path)?.ok_or_else(|| Error::Shader(format!("there is no shader {path}")))?
-                }
-            };
-            ShaderText::new(file, &self.defines, library)
+        let stage = |origin, common: Option<Origin>| match origin {
+            Origin::Assembled(text) => Ok(text),
+            origin => {
+                let common = common.map(|common| common.read(library)).transpose()?;
+                let surroundings = Surroundings { common, ..self.surroundings.clone() };
+                ShaderText::new(origin.read(library)?, &self.defines, surroundings, library)
+            }
         };
-        Ok((stage(self.vertex)?, stage(self.fragment)?))
+        Ok((stage(self.vertex, None)?, stage(self.fragment, self.common)?))
+    }
+}
+
+impl Origin {
+    fn read(self, library: &Library) -> Result<ShaderFile> {
+        match self {
+            Self::File(path) => ShaderFile::read(&path),
+            Self::Text { name, text } => ShaderFile::new(&name, text.as_bytes()),
+            Self::Read(file) => Ok(file),
+            Self::Assembled(text) => ShaderFile::new(text.name(), text.as_str().as_bytes()),
+            Self::Library(path) => {
+                library.find(&path)?.ok_or_else(|| Error::Shader(format!("there is no shader {path}")))
+            }
+        }
+    }
+}
+
+/// A stage that has been [expanded](Source::expand), and perhaps [rewritten](ShaderText::rewrite). It gains no
+/// further macros, and errors still lead to its files.
+impl From<ShaderText> for Source {
+    fn from(text: ShaderText) -> Self {
+        Self::new(Origin::Assembled(text))
     }
 }
 

@@ -4,8 +4,8 @@ use std::fmt;
 
 use super::region::Rectangles;
 use super::{Array, Gpu, Region, Shape, Texel};
-use crate::error::{Error, Result};
-use crate::gl::{Format, Rectangle, Texture};
+use crate::error::{Error, Result, refuse};
+use crate::gl::{Filter, Format, Rectangle, Scalar, Texture, Wrap};
 
 /// An array whose element type is known only at run time. [`Gpu::zeros_any`] makes one,
 /// [`Pass::read_any`](super::Pass::read_any) binds it, and a pass writes it like any [`Array`].
@@ -67,6 +67,19 @@ impl AnyArray {
             true => Ok(Array::new(self)),
             false => Err(Error::Binding(format!("{self} does not hold {}", T::FORMAT))),
         }
+    }
+
+    /// How `texture()` reads it: at first, the nearest texel, clamped to the edge.
+    pub fn sampling(&self) -> (Filter, Wrap) {
+        self.texture.sampling
+    }
+
+    /// Chooses how `texture()` reads it. Both act on the texture, so they suit a plane, and not what is folded.
+    pub fn set_sampling(&mut self, filter: Filter, wrap: Wrap) -> Result<()> {
+        if filter == Filter::Linear && self.format().scalar() != Scalar::Float {
+            refuse!("{self} holds integers, which OpenGL does not interpolate; keep the nearest filter");
+        }
+        self.texture.set_sampling(filter, wrap)
     }
 
     /// Sets every element to zero.

@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 
 use super::{AnyArray, Gpu, Region, Shape, Texel};
 use crate::error::Result;
-use crate::gl::Format;
+use crate::gl::{Filter, Format, Wrap};
 
 /// An array on the GPU. [`Gpu::upload`] and [`Gpu::zeros`] make one, and dropping it frees its texture.
 pub struct Array<T> {
@@ -46,6 +46,11 @@ impl<T: Texel> Array<T> {
     /// Forgets its type; [`AnyArray::into_typed`] brings it back.
     pub fn into_any(self) -> AnyArray {
         self.raw
+    }
+
+    /// Chooses how `texture()` reads it, as [`AnyArray::set_sampling`] does.
+    pub fn set_sampling(&mut self, filter: Filter, wrap: Wrap) -> Result<()> {
+        self.raw.set_sampling(filter, wrap)
     }
 
     /// Replaces every element.

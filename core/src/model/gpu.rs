@@ -199,6 +199,19 @@ impl Gpu {
         Ok((result, start.elapsed().saturating_sub(self.0.compile_time.get() - compiled_before)))
     }
 
+    /// Runs `work` that is no part of the computation, such as a measurement. No observer sees it, and it is left
+    /// out of [`passes`](Self::passes), the [`Tally`] and any [`time`](Self::time) that is being taken around it.
+    pub fn uncounted<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        self.finish()?;
+        let (passes, tally, left_out) = (self.passes(), *self.0.tally.borrow(), self.0.compile_time.get());
+        let start = Instant::now();
+        let result = self.unobserved(work).and_then(|result| self.finish().map(|()| result));
+        self.0.compile_time.set(left_out + start.elapsed());
+        self.0.passes.set(passes);
+        self.0.tally.replace(tally);
+        result
+    }
+
     pub(super) fn compiling<T>(&self, work: impl FnOnce() -> T) -> T {
         let start = Instant::now();
         let result = work();

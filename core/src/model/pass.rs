@@ -51,6 +51,7 @@ pub struct Pass<'a> {
     pub(crate) blend: Blend,
     pub(super) depth: Option<&'a AnyArray>,
     pub(super) cost: usize,
+    pub(crate) drops_channels: bool,
     mistake: Option<String>,
 }
 
@@ -70,6 +71,7 @@ impl<'a> Pass<'a> {
             blend: Blend::Replace,
             depth: None,
             cost: USUAL_COST,
+            drops_channels: false,
             mistake: None,
         }
     }
@@ -218,6 +220,19 @@ impl<'a> Pass<'a> {
         self
     }
 
+    /// States the [`cost`](Self::cost) as the most fragments, points or triangles that one draw should have, for a
+    /// caller that has timed some.
+    pub fn at_most(&mut self, items: usize) -> &mut Self {
+        let cost = self.kernel.gpu.0.queue.budget / items.max(1) as u64;
+        self.cost(usize::try_from(cost).unwrap_or(usize::MAX).max(USUAL_COST))
+    }
+
+    /// Lets a target have fewer channels than its output, whose last ones are then dropped.
+    pub fn drop_channels(&mut self) -> &mut Self {
+        self.drops_channels = true;
+        self
+    }
+
     /// Runs the kernel for each element of `targets`. The work is queued, and a readback waits for it.
     pub fn write(&mut self, targets: impl Targets) -> Result<()> {
         let mut list = TargetList::new();
@@ -273,7 +288,9 @@ impl<'a> Pass<'a> {
             }
             // A vec3 fills four channels, since no texture has three.
             let misfit = output.kind.filter(|kind| {
-                kind.scalar != format.scalar() || kind.rows.next_power_of_two() != format.channels()
+                let channels = kind.rows.next_power_of_two();
+                let written = if self.drops_channels { channels.min(format.channels()) } else { channels };
+                kind.scalar != format.scalar() || written != format.channels()
             });
             if let Some(kind) = misfit {
                 return Err(format!(

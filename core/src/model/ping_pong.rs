@@ -56,7 +56,9 @@ impl<S> PingPong<S> {
 impl<T: Texel> PingPong<Array<T>> {
     /// Pairs an array with a zeroed twin, whose name is the same with a prime.
     pub fn with_twin(array: Array<T>) -> Result<Self> {
-        let twin = array.gpu().zeros(&format!("{}'", array.name()), array.shape())?;
+        let mut twin = array.gpu().zeros(&format!("{}'", array.name()), array.shape())?;
+        let (filter, wrap) = array.as_any().sampling();
+        twin.set_sampling(filter, wrap)?;
         Ok(Self::new(array, twin))
     }
 }

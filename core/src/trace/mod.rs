@@ -19,6 +19,7 @@ mod page;
 mod selection;
 
 use std::cell::RefCell;
+use std::ops::RangeInclusive;
 use std::rc::Rc;
 use std::{fmt, io};
 
@@ -48,6 +49,11 @@ impl Trace {
     /// Becomes the observer of `gpu`, in place of any other.
     pub fn attach(&self, gpu: &Gpu) {
         gpu.observe(Some(self.0.clone()));
+    }
+
+    /// Keeps these passes, numbered from 1 as on the page, in place of its own selection.
+    pub fn select(&self, passes: RangeInclusive<u64>) {
+        self.0.borrow_mut().selection.chosen = Some(passes);
     }
 
     /// How many passes were kept, and how many were drawn.
@@ -94,7 +100,7 @@ struct Recording {
 impl Observer for Recording {
     fn wants(&mut self, pass: &Pass<'_>) -> bool {
         self.passes += 1;
-        self.selection.keeps(pass.kernel.compiled.name(), self.excerpts.bytes())
+        self.selection.keeps(self.passes, pass.kernel.compiled.name(), self.excerpts.bytes())
     }
 
     fn drawn(&mut self, PassRecord { pass, targets, stage, calls }: PassRecord<'_, '_>) -> Result<()> {
@@ -134,7 +140,7 @@ impl Observer for Recording {
     }
 
     fn read_back(&mut self, array: &AnyArray, calls: Vec<String>) {
-        if !self.selection.keeps(READBACK, self.excerpts.bytes()) {
+        if !self.selection.keeps(self.passes, READBACK, self.excerpts.bytes()) {
             return;
         }
         // A driver that fails here fails the run's own next readback too, which reports it.
