@@ -99,6 +99,11 @@ fn parse_as<T: Float>(bytes: &[u8]) -> Result<Npy<T>> {
         _ => refuse!("the dtype '{dtype}' does not hold real numbers; save a.astype(float) instead"),
     };
     check_length(bytes, bytes.len() as u64)?;
+    if dtype.type_char() == TypeChar::Bool {
+        // To NumPy any byte but 0 is true, and Pillow stores 255.
+        let bools: Vec<u8> = data.iter().map(|&byte| u8::from(byte != 0)).collect();
+        return decode(NpyFile::with_header(header, &bools[..]));
+    }
     decode(NpyFile::with_header(header, data))
 }
 

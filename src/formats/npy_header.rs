@@ -1,6 +1,6 @@
 //! The header of a `.npy` file, which states the array's shape and so the file's length.
 
-use npyz::NpyHeader;
+use npyz::{NpyHeader, TypeStr};
 
 use super::text::{LINE, WORD, excerpt};
 use crate::error::{Error, Result, refuse};
@@ -10,6 +10,22 @@ const MAX_VALUES: u64 = 1 << 30;
 /// NumPy's own limits.
 const MAX_HEADER_BYTES: usize = 10_000;
 const MAX_AXES: usize = 64;
+/// NumPy's names of dtypes that have the same size on every machine.
+const SHORT_NAMES: [(&str, &str); 13] = [
+    ("?", "b1"),
+    ("bool", "b1"),
+    ("e", "f2"),
+    ("f", "f4"),
+    ("d", "f8"),
+    ("b", "i1"),
+    ("h", "i2"),
+    ("i", "i4"),
+    ("q", "i8"),
+    ("B", "u1"),
+    ("H", "u2"),
+    ("I", "u4"),
+    ("Q", "u8"),
+];
 pub(super) const MAGIC: &[u8] = b"\x93NUMPY";
 
 pub(crate) fn is_npy(bytes: &[u8]) -> bool {
@@ -45,14 +61,9 @@ pub(super) fn check_length(start: &[u8], length: u64) -> Result<()> {
     )
 }
 
-pub(super) fn split_header(mut bytes: &[u8]) -> Result<(NpyHeader, &[u8])> {
-    check_header(bytes)?;
-    Ok((NpyHeader::from_reader(&mut bytes).map_err(damaged_header)?, bytes))
-}
-
-/// Refuses what npyz would take on trust: it allocates the header's stated length, parses nested
-/// brackets in exponential time, and multiplies the axes unchecked.
-fn check_header(bytes: &[u8]) -> Result<()> {
+/// The header, and the bytes after it. npyz is shown only a header that has been checked and respelled. It
+/// allocates the stated length, parses nested brackets in exponential time, and multiplies the axes unchecked.
+pub(super) fn split_header(bytes: &[u8]) -> Result<(NpyHeader, &[u8])> {
     let (length, rest) = match bytes.strip_prefix(MAGIC) {
         Some([1, _, a, b, rest @ ..]) => (u32::from_le_bytes([*a, *b, 0, 0]) as usize, rest),
         Some([2 | 3, _, a, b, c, d, rest @ ..]) => (u32::from_le_bytes([*a, *b, *c, *d]) as usize, rest),
@@ -67,9 +78,12 @@ fn check_header(bytes: &[u8]) -> Result<()> {
         None => refuse!("this is not a NumPy .npy file; save the array with numpy.save"),
     };
     if length > MAX_HEADER_BYTES {
-        return Err(damaged_header(format!("it claims {length} bytes, and the limit is {MAX_HEADER_BYTES}")));
+        refuse!(
+            "the .npy header has {length} bytes, and the limit is {MAX_HEADER_BYTES}; save a plain array of numbers"
+        );
     }
-    let text = String::from_utf8_lossy(rest.get(..length).ok_or_else(|| damaged_header("it is cut short"))?);
+    let (text, data) = rest.split_at_checked(length).ok_or_else(|| damaged_header("it is cut short"))?;
+    let text = String::from_utf8_lossy(text);
     if text.contains("[(") {
         return Err(records());
     }
@@ -80,7 +94,9 @@ fn check_header(bytes: &[u8]) -> Result<()> {
     let Some((axes, _)) = axes.filter(|_| flat && !listed) else {
         return Err(damaged_header("it is not a dictionary with one shape"));
     };
-    let lengths = axes.split(',').map(str::trim).filter(|axis| !axis.is_empty());
+    // Python 2 wrote some integers as `3L`, and some strings as `u'shape'`.
+    let lengths =
+        axes.split(',').map(|axis| axis.trim().trim_end_matches('L')).filter(|axis| !axis.is_empty());
     if lengths.clone().count() > MAX_AXES {
         return Err(damaged_header(format!("the shape has more than {MAX_AXES} axes")));
     }
@@ -95,7 +111,37 @@ fn check_header(bytes: &[u8]) -> Result<()> {
             excerpt(axes, LINE)
         );
     }
-    Ok(())
+    let text = text.replace(&format!("({axes})"), &format!("({})", axes.replace('L', "")));
+    let text = with_plain_dtype(
+        text.replace('"', "'").replace("u'", "'").trim_end_matches([' ', '\n', '\r', '\0']),
+    )? + "\n";
+    let header = [MAGIC, &[2, 0], &(text.len() as u32).to_le_bytes(), text.as_bytes()].concat();
+    Ok((NpyHeader::from_reader(&header[..]).map_err(damaged_header)?, data))
+}
+
+/// NumPy takes any name of a dtype, and npyz only such as `<f8`.
+fn with_plain_dtype(header: &str) -> Result<String> {
+    let Some((before, (dtype, after))) = header.split_once("'descr'").and_then(|(before, rest)| {
+        Some((before, rest.trim_start_matches([' ', ':']).strip_prefix('\'')?.split_once('\'')?))
+    }) else {
+        return Err(damaged_header("it states no dtype"));
+    };
+    let native = if cfg!(target_endian = "big") { ">" } else { "<" };
+    let order = if dtype.starts_with(['<', '>']) { &dtype[..1] } else { native };
+    let name = dtype.trim_start_matches(['<', '>', '=', '|']);
+    let sized = |(word, letter): (&str, char)| {
+        Some(format!("{letter}{}", name.strip_prefix(word)?.parse::<u8>().ok()? / 8))
+    };
+    let code = [("float", 'f'), ("int", 'i'), ("uint", 'u')].into_iter().find_map(sized);
+    let short = SHORT_NAMES.iter().find(|(short, _)| *short == name).map(|(_, code)| *code);
+    let plain = format!("{order}{}", code.as_deref().or(short).unwrap_or(name));
+    if plain.parse::<TypeStr>().is_err() {
+        refuse!(
+            "the dtype {:?} does not hold real numbers of a stated size; save a.astype(float) instead",
+            excerpt(dtype, WORD)
+        );
+    }
+    Ok(format!("{before}'descr': '{plain}'{after}"))
 }
 
 pub(super) fn damaged_header(cause: impl ToString) -> Error {

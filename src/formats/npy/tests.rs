@@ -39,6 +39,23 @@ fn every_real_dtype_is_read_in_both_byte_orders() {
 }
 
 #[test]
+fn whatever_numpy_loads_is_read() {
+    let double = 1.5_f64.to_ne_bytes();
+    for (dtype, shape, data, value) in [
+        ("'=f8'", "(1,)", &double[..], 1.5),
+        ("'f8'", "(1L,)", &double, 1.5),
+        ("u'|f8'", "(1L, 1L)", &double, 1.5),
+        ("\"float64\"", "(1,)", &double, 1.5),
+        ("'>d'", "(1,)", &1.5_f64.to_be_bytes(), 1.5),
+        ("'=u1'", "(1,)", &[255], 255.0),
+        ("'|b1'", "(1,)", &[255], 1.0),
+        ("'?'", "(1,)", &[2], 1.0),
+    ] {
+        assert_eq!(parse(&file(dtype, false, shape, data)).unwrap().values, [value], "{dtype}");
+    }
+}
+
+#[test]
 fn fortran_order_becomes_c_order() {
     let array = parse(&file("'|u1'", true, "(2, 3, 2)", &[0, 6, 2, 8, 4, 10, 1, 7, 3, 9, 5, 11])).unwrap();
     assert_eq!(array.shape, [2, 3, 2]);
@@ -67,6 +84,7 @@ fn bad_files_are_refused_with_their_cause() {
         (file("'<f4'", false, "(-1,)", &[]), "an axis"),
         (file("'<f4'", true, &format!("({})", "1,".repeat(65)), &[0; 4]), "64 axes"),
         (file("'<c8'", false, "(1,)", &[0; 8]), "complex"),
+        (file("'|O'", false, "(1,)", &[0; 4]), "real numbers"),
         (file("'<U1'", false, "(1,)", &[0; 4]), "real numbers"),
         (file("'<M8[s]'", false, "(1,)", &[0; 8]), "real numbers"),
         (file("[('x', '<f4')]", false, "(1,)", &[0; 4]), "records"),

@@ -11,6 +11,7 @@ use crate::formats::{self, Input, Lines};
 
 const MAX_BYTES: u64 = 128 << 20;
 const MAX_TRIANGLES: usize = 1 << 21;
+const MAX_STATEMENT_BYTES: usize = 1 << 20;
 
 /// Triangles, wound either way.
 #[derive(Debug, Clone, PartialEq)]
@@ -145,10 +146,28 @@ pub(super) fn normal([a, b, c]: &[DVec3; 3]) -> Option<DVec3> {
 
 /// The file's `v` and `f` lines, each still at its own line number, without colours, normals, texture
 /// coordinates and comments. A fault in any of those should not cost the user the shape.
-fn geometry_only(lines: Lines) -> Result<String> {
+fn geometry_only(mut lines: Lines) -> Result<String> {
     let (mut kept, mut triangles) = (String::new(), 0);
-    for next in lines {
-        let (number, line) = next?;
+    while let Some((number, mut line)) = lines.next().transpose()? {
+        let mut line_count = 1;
+        // A backslash at the end joins the next line to a statement, though not to a comment or a path.
+        let is_geometry =
+            matches!(line.split([' ', '\t', '\\']).find(|word| !word.is_empty()), Some("v" | "f"));
+        let mut last = 0;
+        while is_geometry
+            && !line[last..].contains('#')
+            && let Some(end) = line[last..].trim_end().strip_suffix('\\').map(str::len)
+        {
+            if line.len() > MAX_STATEMENT_BYTES {
+                refuse!(
+                    "line {number}, with those that continue it, is past the limit of {MAX_STATEMENT_BYTES} characters"
+                );
+            }
+            last += end;
+            line.truncate(last);
+            line.extend([" ", &lines.next().transpose()?.unwrap_or_default().1]);
+            line_count += 1;
+        }
         let mut words = line.split('#').next().unwrap_or("").split_whitespace();
         match words.next() {
             Some("v") => kept.extend(["v"].into_iter().chain(words.take(3).flat_map(|word| [" ", word]))),
@@ -168,7 +187,7 @@ fn geometry_only(lines: Lines) -> Result<String> {
             }
             _ => {}
         }
-        kept.push('\n');
+        kept.extend(std::iter::repeat_n('\n', line_count));
     }
     Ok(kept)
 }
@@ -190,12 +209,15 @@ mod tests {
         let plain = Mesh::parse(SQUARE.as_bytes()).unwrap();
         assert_eq!(plain.triangles[1], [DVec3::ZERO, DVec3::new(2.0, 1.0, 0.0), DVec3::Y]);
         assert_eq!(Mesh::parse(exported.as_bytes()).unwrap(), plain);
+        let continued = "# C:\\\nv 0 0 0 # C:\\\nv 2 \\\r\n 0\\ \n0\nv 2 1 0\nv 0 1 0\nf \\\n1 2 \\\n3 4\\";
+        assert_eq!(Mesh::parse(continued.as_bytes()).unwrap(), plain);
     }
 
     #[test]
     fn faults_are_named() {
         for (text, cause) in [
             ("v 0 0 0\n\nv 1,5 0 0\n", "line 3"),
+            ("v 0 \\\n0 0\nv x 0 0\n", "line 3"),
             ("v 0 0 0\nf 1 2\n", "line 2: a face needs"),
             ("v 0 0 0\nf 1 2 3\n", "a vertex that the file does not have"),
             ("v 0 0 0\nv 1 0 0\nv 0 nan 0\nf 1 2 3\n", "NaN"),
