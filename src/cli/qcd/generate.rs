@@ -7,10 +7,11 @@ use clap::Args;
 use super::{BUILT_IN, BUILT_IN_SWEEPS, Output, free_field};
 use crate::cli::common::Common;
 use crate::cli::progress::Progress;
-use crate::cli::report::Report;
+use crate::cli::report::{Report, notice};
 use crate::cli::{ignored, values};
 use crate::error::{Error, Result};
-use crate::systems::qcd::{Chain, Ensemble, Gauge, Lattice, MAX_BETA, MAX_OVERRELAXATIONS, compare};
+use crate::systems::qcd::formats::{Origin, load};
+use crate::systems::qcd::{Chain, Ensemble, Lattice, MAX_BETA, MAX_OVERRELAXATIONS, compare};
 use crate::verify::{Comparison, Verdict};
 
 const MAX_SWEEPS: usize = 1_000_000;
@@ -20,27 +21,27 @@ const MAX_SWEEPS: usize = 1_000_000;
 #[command(after_help = "\
 Examples:
   quadpass qcd generate --dims 8,8,8,8 --beta 6.0 --sweeps 100 --seed 1 --out first.ildg
-  quadpass qcd generate --start first.ildg --beta 6.0 --sweeps 50 --seed 2 --out second.ildg
+  quadpass qcd generate --start first.ildg --sweeps 50 --out second.ildg
   quadpass qcd generate --dims 4,4,4,32 --sweeps 0 --out free.nersc")]
 pub(super) struct Arguments {
     /// The lattice; each extent must be even [default: that of --start, or 4,4,4,8]
     #[arg(long, value_name = "X,Y,Z,T")]
     dims: Option<Lattice>,
-    /// The coupling 6/g²
-    #[arg(long, value_name = "B", value_parser = values::within(0.0..=MAX_BETA), default_value_t = BUILT_IN.beta)]
-    beta: f64,
+    /// The coupling 6/g² [default: that of --start, or 5.7]
+    #[arg(long, value_name = "B", value_parser = values::within(0.0..=MAX_BETA))]
+    beta: Option<f64>,
     /// How many sweeps to make; 0 keeps the start
     #[arg(long, value_name = "N", value_parser = values::whole(0..=MAX_SWEEPS))]
     #[arg(default_value_t = BUILT_IN_SWEEPS)]
     sweeps: usize,
-    /// The same seed gives the same configuration
-    #[arg(long, value_name = "S", default_value_t = BUILT_IN.seed, value_parser = values::seed)]
-    seed: u64,
+    /// The same seed gives the same configuration [default: one more than that of --start, or 1]
+    #[arg(long, value_name = "S", value_parser = values::seed)]
+    seed: Option<u64>,
     /// Over-relaxations before the heat bath of each sweep
     #[arg(long, value_name = "N", default_value_t = BUILT_IN.overrelaxations)]
     #[arg(value_parser = values::whole(0..=MAX_OVERRELAXATIONS))]
     overrelax: usize,
-    /// Continue from this configuration, with a new seed [default: the free field]
+    /// Continue from this configuration [default: the free field]
     #[arg(long, value_name = "FILE")]
     start: Option<PathBuf>,
     #[command(flatten)]
@@ -51,27 +52,32 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub(super) fn execute(self) -> Result<Report> {
-        let ensemble = Ensemble { beta: self.beta, seed: self.seed, overrelaxations: self.overrelax };
         self.output.check()?;
         if self.sweeps == 0 && !self.common.check {
             ignored::note(&["--beta", "--seed", "--overrelax"], "no sweep is made");
         }
-        let file = self.start.as_deref().map(|path| Gauge::read(path, self.dims)).transpose()?;
+        let file = self.start.as_deref().map(|path| load(path, self.dims)).transpose()?;
+        let before = file.as_ref().map(|file| file.origin);
+        let ensemble = self.ensemble(before);
         let mut run = self.common.start()?;
-        let start = file.map_or_else(|| free_field(self.dims, &run.backend), Ok)?;
+        let start = file.map_or_else(|| free_field(self.dims, &run.backend), |file| Ok(file.gauge))?;
         let (history, end) = run.timed(|backend| {
             let mut chain = Chain::new(backend, &start, ensemble)?;
             Ok((sweeps(&mut chain, self.sweeps)?, chain.gauge()?))
         })?;
-        self.output.write(&end)?;
+        let origin = match self.sweeps {
+            0 => before.unwrap_or_default(),
+            _ => Origin { beta: Some(ensemble.beta), seed: Some(ensemble.seed) },
+        };
+        self.output.write(&end, origin)?;
         let plaquette = match history.last() {
             Some(&last) => last,
             None => end.measure(&run.backend)?.plaquette(),
         };
 
         let mut report = run.finish()?;
-        report.put("dims", end.lattice().dims()).put("beta", self.beta).put("sweeps", self.sweeps);
-        report.put("seed", self.seed).number("plaquette", plaquette);
+        report.put("dims", end.lattice().dims()).put("beta", ensemble.beta).put("sweeps", self.sweeps);
+        report.put("seed", ensemble.seed).number("plaquette", plaquette);
         let settled = &history[history.len() / 2..];
         if !settled.is_empty() {
             report.number("plaquette_mean", settled.iter().sum::<f64>() / settled.len() as f64);
@@ -87,6 +93,32 @@ impl Arguments {
             ))
         })?;
         Ok(report)
+    }
+
+    /// A chain goes on at the β of its start, and with new random numbers. Any other course gets a word.
+    fn ensemble(&self, start: Option<Origin>) -> Ensemble {
+        let before = start.unwrap_or_default();
+        let beta = self.beta.or(before.beta).unwrap_or(BUILT_IN.beta);
+        let seed = self.seed.or(before.seed.map(|seed| seed.wrapping_add(1))).unwrap_or(BUILT_IN.seed);
+        if start.is_some() && self.sweeps > 0 {
+            match before.beta {
+                Some(made) if made != beta => {
+                    notice(format!("the start was made at beta {made}, and goes on at {beta}"))
+                }
+                None if self.beta.is_none() => {
+                    notice(format!(
+                        "the start does not record its beta, and goes on at {beta}; --beta sets another"
+                    ));
+                }
+                _ => {}
+            }
+            if before.seed == Some(seed) {
+                notice(format!(
+                    "the start was made with the seed {seed} too, so its random numbers come again"
+                ));
+            }
+        }
+        Ensemble { beta, seed, overrelaxations: self.overrelax }
     }
 }
 

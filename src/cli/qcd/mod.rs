@@ -14,7 +14,7 @@ use super::report::Report;
 use crate::error::{Result, refuse};
 use crate::formats;
 use crate::stream::Backend;
-use crate::systems::qcd::formats::{Loaded, load};
+use crate::systems::qcd::formats::{Loaded, Origin, load};
 use crate::systems::qcd::{Chain, Ensemble, Format, Gauge, Lattice, Storage, check_fits};
 
 /// Lattice QCD: Dirac operators and their solvers, on real or generated gauge configurations
@@ -75,7 +75,7 @@ impl Input {
         }
         let mut chain = Chain::new(backend, &free_field(self.dims, backend)?, BUILT_IN)?;
         generate::sweeps(&mut chain, BUILT_IN_SWEEPS)?;
-        Ok(Loaded { gauge: chain.gauge()?, format: "built-in", checksum: None })
+        Ok(Loaded { gauge: chain.gauge()?, format: "built-in", checksum: None, origin: Origin::default() })
     }
 }
 
@@ -128,7 +128,7 @@ impl Output {
         self.check()
     }
 
-    fn write(&self, gauge: &Gauge) -> Result<()> {
-        self.out.as_deref().map_or(Ok(()), |path| gauge.write(path, self.storage(path)?))
+    fn write(&self, gauge: &Gauge, origin: Origin) -> Result<()> {
+        self.out.as_deref().map_or(Ok(()), |path| gauge.write_with_origin(path, self.storage(path)?, origin))
     }
 }

@@ -7,7 +7,8 @@ use crate::cli::common::{BackendName, Common};
 use crate::cli::destination::{Destination, Writes};
 use crate::cli::report::Report;
 use crate::error::Result;
-use crate::systems::qcd::{Gauge, compare};
+use crate::systems::qcd::compare;
+use crate::systems::qcd::formats::Loaded;
 use crate::verify::Verdict;
 
 /// Check a configuration, and measure its plaquette, link trace and Polyakov loop
@@ -55,8 +56,8 @@ impl Conversion {
     pub(super) fn execute(mut self) -> Result<Report> {
         self.output.require()?;
         self.common.backend.get_or_insert(BackendName::Cpu);
-        let (mut report, gauge) = measure(&self.input, &self.common)?;
-        self.output.write(&gauge)?;
+        let (mut report, input) = measure(&self.input, &self.common)?;
+        self.output.write(&input.gauge, input.origin)?;
         // A script finds the keys of `generate`, as after no sweeps.
         if self.common.json {
             report.put("history", [0.0; 0]);
@@ -65,7 +66,7 @@ impl Conversion {
     }
 }
 
-fn measure(input: &Input, common: &Common) -> Result<(Report, Gauge)> {
+fn measure(input: &Input, common: &Common) -> Result<(Report, Loaded)> {
     let file = input.read()?;
     let mut run = common.start()?;
     let input = input.or_built_in(file, &run.backend)?;
@@ -77,5 +78,5 @@ fn measure(input: &Input, common: &Common) -> Result<(Report, Gauge)> {
     report.put("polyakov", [found.polyakov.re, found.polyakov.im]);
     let what = "the plaquettes, the link trace and the Polyakov loop";
     run.check(&mut report, || Ok(Verdict::new(what, compare::observables(&input.gauge, &found))))?;
-    Ok((report, input.gauge))
+    Ok((report, input))
 }

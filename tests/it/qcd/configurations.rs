@@ -45,7 +45,11 @@ fn conversion_loses_nothing_and_still_writes_the_files_of_the_first_release() {
     assert!((number(&report["plaquette"]) - 0.6147739998117).abs() < 1e-12);
     folder.json("qcd convert wide.nersc --out again.lime --bits 32");
     folder.json("qcd convert wide.nersc --out again.cfg --bits 32 --two-rows");
-    assert!(folder.read("again.lime") == folder.read("small.ildg"));
+    // Grid's reader needs one record more than the first release wrote: a header of 144 bytes, and 40 of name.
+    let mut again = folder.read("again.lime");
+    let start = again.windows(13).position(|word| word == b"ildg-data-lfn").unwrap() - 16;
+    let record: Vec<u8> = again.drain(start..start + 144 + 40).collect();
+    assert!(record[144..].starts_with(b"lfn://quadpass/2x2x2x4/") && again == folder.read("small.ildg"));
     assert!(folder.read("again.cfg") == folder.read("small.nersc"));
 }
 

@@ -1,6 +1,6 @@
 //! The fuzz target of gauge configurations.
 
-use super::{Format, Storage};
+use super::{Format, Origin, Storage};
 use crate::error::Result;
 use crate::systems::qcd::gauge::Gauge;
 
@@ -10,7 +10,7 @@ impl Gauge {
         let gauge = Self::parse(bytes)?;
         for format in [Format::Ildg, Format::Nersc] {
             let mut written = Vec::new();
-            Storage { format, ..Storage::default() }.write(&gauge, &mut written).unwrap();
+            Storage { format, ..Storage::default() }.write(&gauge, Origin::default(), &mut written).unwrap();
             assert_eq!(Self::parse(&written).unwrap(), gauge);
         }
         Ok(())

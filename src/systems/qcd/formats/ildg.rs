@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::payload::Encoding;
-use super::{Input, Loaded, agreed_lattice, extent, hexadecimal, quoted, rotating_sums, verified};
+use super::{Input, Loaded, Origin, agreed_lattice, extent, hexadecimal, quoted, rotating_sums, verified};
 use crate::error::{Result, refuse};
 use crate::systems::qcd::gauge::Gauge;
 use crate::systems::qcd::lattice::Lattice;
@@ -13,6 +13,9 @@ const RECORD_HEADER_BYTES: usize = 144;
 /// The flags of the first and of the last record of a message.
 const BEGIN: u16 = 0x8000;
 const END: u16 = 0x4000;
+
+/// How quadpass begins the record that describes the field.
+const INFO: &str = "<info>SU(3) links";
 
 const MAX_RECORDS: usize = 10_000;
 const MAX_XML_BYTES: u64 = 1 << 20;
@@ -41,10 +44,19 @@ pub(super) fn read(file: &mut Input, given: Option<Lattice>) -> Result<Loaded> {
         _ if sums.0.is_empty() => None,
         _ => refuse!("the scidac-checksum record is damaged: it lacks suma or sumb"),
     };
-    Ok(Loaded { gauge: encoding.decode(lattice, &bytes)?, format: "ILDG", checksum })
+    // Other programs fill this record as they like, and some at great length.
+    let info = Xml::read(file, &records, "scidac-record-xml").ok().filter(|info| info.0.contains(INFO));
+    let origin =
+        info.map_or_else(Origin::default, |info| Origin::parse(info.element("beta"), info.element("seed")));
+    Ok(Loaded { gauge: encoding.decode(lattice, &bytes)?, format: "ILDG", checksum, origin })
 }
 
-pub(super) fn write(gauge: &Gauge, encoding: Encoding, out: &mut dyn Write) -> io::Result<()> {
+pub(super) fn write(
+    gauge: &Gauge,
+    origin: Origin,
+    encoding: Encoding,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     let bytes = encoding.encode(&gauge.links);
     let [x, y, z, t] = gauge.lattice.dims();
     let [suma, sumb] = site_sums(&bytes, encoding);
@@ -67,12 +79,16 @@ pub(super) fn write(gauge: &Gauge, encoding: Encoding, out: &mut dyn Write) -> i
     let checksum = format!(
         "<scidacChecksum><version>1.0</version><suma>{suma:08x}</suma><sumb>{sumb:08x}</sumb></scidacChecksum>"
     );
+    let origin: String = origin.entries().map(|(name, value)| format!("<{name}>{value}</{name}>")).collect();
+    // Grid's reader aborts on a file with no logical name. This one depends on the links alone.
+    let logical_name = format!("lfn://quadpass/{}/{suma:08x}{sumb:08x}", gauge.lattice);
     let xml = |body: &str| format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>{body}\0").into_bytes();
     write_record(out, "scidac-private-file-xml", BEGIN, &xml(&file))?;
     write_record(out, "scidac-file-xml", END, &xml("<title>quadpass gauge configuration</title>"))?;
     write_record(out, "scidac-private-record-xml", BEGIN, &xml(&record))?;
-    write_record(out, "scidac-record-xml", 0, &xml("<info>SU(3) links</info>"))?;
+    write_record(out, "scidac-record-xml", 0, &xml(&format!("{INFO}{origin}</info>")))?;
     write_record(out, "ildg-format", 0, &xml(&format))?;
+    write_record(out, "ildg-data-lfn", 0, logical_name.as_bytes())?;
     write_record(out, "ildg-binary-data", 0, &bytes)?;
     write_record(out, "scidac-checksum", END, &xml(&checksum))
 }

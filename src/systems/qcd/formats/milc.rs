@@ -1,7 +1,7 @@
 //! MILC version 5: a 96-byte header in the writer's byte order, then full links in f32.
 
 use super::payload::Encoding;
-use super::{Input, Loaded, agreed_lattice, rotating_sums, verified};
+use super::{Input, Loaded, Origin, agreed_lattice, rotating_sums, verified};
 use crate::error::{Result, refuse};
 use crate::systems::qcd::lattice::Lattice;
 
@@ -48,5 +48,10 @@ pub(super) fn read(file: &mut Input, given: Option<Lattice>) -> Result<Loaded> {
         [0, 0] => None,
         stored => Some(verified(stored, rotating_sums(encoding.words(&bytes)))?),
     };
-    Ok(Loaded { gauge: encoding.decode(lattice, &bytes)?, format: "MILC", checksum })
+    Ok(Loaded {
+        gauge: encoding.decode(lattice, &bytes)?,
+        format: "MILC",
+        checksum,
+        origin: Origin::default(),
+    })
 }

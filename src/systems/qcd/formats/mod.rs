@@ -30,6 +30,31 @@ pub(crate) struct Loaded {
     pub(crate) format: &'static str,
     /// The file's checksum, which the links matched.
     pub(crate) checksum: Option<String>,
+    pub(crate) origin: Origin,
+}
+
+/// The chain that made a configuration, as far as its file records that.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Origin {
+    pub(crate) beta: Option<f64>,
+    pub(crate) seed: Option<u64>,
+}
+
+impl Origin {
+    /// Another program may keep anything under these names, and that must not cost the user the links.
+    fn parse(beta: Option<&str>, seed: Option<&str>) -> Self {
+        let beta =
+            beta.and_then(|text| text.parse().ok()).filter(|beta: &f64| beta.is_finite() && *beta >= 0.0);
+        Self { beta, seed: seed.and_then(|text| text.parse().ok()) }
+    }
+
+    /// The names and values that are known.
+    fn entries(self) -> impl Iterator<Item = (&'static str, String)> {
+        self.beta
+            .map(|beta| ("beta", format!("{beta:?}")))
+            .into_iter()
+            .chain(self.seed.map(|seed| ("seed", seed.to_string())))
+    }
 }
 
 /// How a configuration is written. The default is ILDG in full and in f64, which loses nothing.
@@ -63,15 +88,15 @@ impl Storage {
         Ok(())
     }
 
-    fn write(self, gauge: &Gauge, out: &mut dyn Write) -> io::Result<()> {
+    fn write(self, gauge: &Gauge, origin: Origin, out: &mut dyn Write) -> io::Result<()> {
         let encoding = Encoding {
             real_bytes: if self.single { 4 } else { 8 },
             rows: if self.two_rows { 2 } else { 3 },
             big_endian: true,
         };
         match self.format {
-            Format::Ildg => ildg::write(gauge, encoding, out),
-            Format::Nersc => nersc::write(gauge, encoding, out),
+            Format::Ildg => ildg::write(gauge, origin, encoding, out),
+            Format::Nersc => nersc::write(gauge, origin, encoding, out),
         }
     }
 }
@@ -100,8 +125,12 @@ impl Gauge {
     /// # Errors
     /// If the file cannot be written, or the format has no such storage.
     pub fn write(&self, path: &Path, storage: Storage) -> Result<()> {
+        self.write_with_origin(path, storage, Origin::default())
+    }
+
+    pub(crate) fn write_with_origin(&self, path: &Path, storage: Storage, origin: Origin) -> Result<()> {
         storage.validate()?;
-        atomic::write(path, |out| storage.write(self, out))
+        atomic::write(path, |out| storage.write(self, origin, out))
     }
 }
 

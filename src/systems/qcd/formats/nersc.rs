@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use num_complex::{Complex32, Complex64};
 
 use super::payload::Encoding;
-use super::{Input, Loaded, agreed_lattice, extent, hexadecimal, quoted, verified};
+use super::{Input, Loaded, Origin, agreed_lattice, extent, hexadecimal, quoted, verified};
 use crate::error::{Result, refuse};
 use crate::systems::qcd::cpu;
 use crate::systems::qcd::gauge::{Gauge, is_su3};
@@ -40,10 +40,16 @@ pub(super) fn read(file: &mut Input, given: Option<Lattice>) -> Result<Loaded> {
     let measured = cpu::measure(&gauge);
     header.confirm("PLAQUETTE", measured.plaquette())?;
     header.confirm("LINK_TRACE", measured.link_trace)?;
-    Ok(Loaded { gauge, format: "NERSC", checksum })
+    let [beta, seed] = ["BETA", "SEED"].map(|key| header.value(key).ok().flatten());
+    Ok(Loaded { gauge, format: "NERSC", checksum, origin: Origin::parse(beta, seed) })
 }
 
-pub(super) fn write(gauge: &Gauge, encoding: Encoding, out: &mut dyn Write) -> io::Result<()> {
+pub(super) fn write(
+    gauge: &Gauge,
+    origin: Origin,
+    encoding: Encoding,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     let bytes = encoding.encode(&gauge.links);
     let measured = cpu::measure(gauge);
     writeln!(out, "BEGIN_HEADER\nHDR_VERSION = 1.0")?;
@@ -59,6 +65,9 @@ pub(super) fn write(gauge: &Gauge, encoding: Encoding, out: &mut dyn Write) -> i
     writeln!(out, "PLAQUETTE = {:.12}", measured.plaquette())?;
     writeln!(out, "CHECKSUM = {:08x}", word_sum(&bytes, encoding))?;
     writeln!(out, "ENSEMBLE_ID = quadpass\nSEQUENCE_NUMBER = 0\nCREATOR = quadpass")?;
+    for (name, value) in origin.entries() {
+        writeln!(out, "{} = {value}", name.to_uppercase())?;
+    }
     let order = if encoding.big_endian { "BIG" } else { "LITTLE" };
     writeln!(out, "FLOATING_POINT = IEEE{}{order}\nEND_HEADER", 8 * encoding.real_bytes)?;
     out.write_all(&bytes)

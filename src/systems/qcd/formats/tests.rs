@@ -12,13 +12,13 @@ fn sample() -> Gauge {
 
 fn nersc_file(encoding: Encoding) -> Vec<u8> {
     let mut bytes = Vec::new();
-    nersc::write(&sample(), encoding, &mut bytes).unwrap();
+    nersc::write(&sample(), Origin::default(), encoding, &mut bytes).unwrap();
     bytes
 }
 
 fn ildg_file(encoding: Encoding) -> Vec<u8> {
     let mut bytes = Vec::new();
-    ildg::write(&sample(), encoding, &mut bytes).unwrap();
+    ildg::write(&sample(), Origin::default(), encoding, &mut bytes).unwrap();
     bytes
 }
 
@@ -197,7 +197,7 @@ fn links_outside_su3_are_refused_with_their_place() {
         let mut gauge = sample();
         gauge.links[4 * 3 + 2].0.as_flattened_mut().iter_mut().for_each(|entry| *entry *= factor);
         let mut file = Vec::new();
-        ildg::write(&gauge, FULL, &mut file).unwrap();
+        ildg::write(&gauge, Origin::default(), FULL, &mut file).unwrap();
         assert_refused(&file, "1 of 128 links");
         assert_refused(&file, "from site [1, 1, 0, 0] along z");
         assert_refused(&file, cause);
