@@ -25,7 +25,10 @@ pub(crate) fn write_junit(path: &Path, device: &Device, outcomes: &[Outcome]) ->
             let name = escaped(&outcome.name);
             write!(out, r#"  <testcase classname="{variant}" name="{name}" time="{seconds:.3}""#)?;
             match outcome.failure() {
-                Some(failure) => writeln!(out, r#"><failure message="{}"/></testcase>"#, escaped(&failure))?,
+                // GitLab shows the content, and not the attribute.
+                Some(failure) => {
+                    writeln!(out, r#"><failure message="{0}">{0}</failure></testcase>"#, escaped(&failure))?
+                }
                 None => writeln!(out, "/>")?,
             }
         }
@@ -33,7 +36,7 @@ pub(crate) fn write_junit(path: &Path, device: &Device, outcomes: &[Outcome]) ->
     })
 }
 
-/// For an attribute. XML cannot hold most control characters at all.
+/// For an attribute or an element. XML cannot hold most control characters at all.
 fn escaped(text: &str) -> String {
     let escape = |c: char| match c {
         '&' | '<' | '>' | '"' | '\n' => format!("&#{};", c as u32),

@@ -37,6 +37,8 @@ fn a_wrong_shader_fails_with_the_driver_the_element_its_error_and_its_bound() {
     }
     let junit = String::from_utf8(folder.read("report.xml")).unwrap();
     assert!(junit.contains(r#"tests="2" failures="1""#) && junit.matches("<failure").count() == 1, "{junit}");
+    let content = junit.split_once("</failure>").unwrap().0.rsplit_once('>').unwrap().1;
+    assert!(content.contains("the sum of"), "{junit}");
 }
 
 #[test]
