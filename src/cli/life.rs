@@ -6,7 +6,7 @@ use clap::{ArgGroup, Args, ValueEnum};
 
 use super::common::{Common, Run};
 use super::destination::{Destination, Writes};
-use super::report::{Report, notice};
+use super::report::{Report, noted, notice};
 use super::simulate::{Job, Plan, Schedule, advance_twin, simulate};
 use super::watch::Watch;
 use super::{ignored, values};
@@ -54,6 +54,9 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "FILE")]
     #[arg(value_parser = Writes::checked_by(life::check_extension).or_replaces(&["file"]))]
     out: Option<Destination>,
+    /// In a .png of --out, draw the live cells black on white, as Golly reads an image
+    #[arg(long, requires = "out")]
+    black_cells: bool,
     /// Write the population over time as a table
     #[arg(long, value_name = "FILE.csv", group = "history", value_parser = Writes::ending(&["csv"]))]
     population: Option<Destination>,
@@ -94,6 +97,9 @@ impl Arguments {
         if matches!(self.topology, Some(TopologyName::Unbounded)) && self.soup.is_none() {
             ignored::note(&["--size"], "the unbounded plane has no size");
         }
+        if self.black_cells && !self.out.as_ref().is_some_and(|out| out.has_extension("png")) {
+            refuse!("--black-cells is for a picture; end the name of --out in .png");
+        }
         let (mut run, start) = self.prepare()?;
         let watcher = self.watch.start(&self.common, &run)?;
         let life = run.timed(|backend| Life::within(backend, &start, self.max_cells))?;
@@ -119,7 +125,7 @@ impl Arguments {
                 admit(overrides.soup_area()?)?;
                 Pattern::soup(density, self.seed, &overrides)?
             }
-            (None, Some(path)) => Pattern::read_if(path, &overrides, &admit)?,
+            (None, Some(path)) => noted(path, Pattern::read_if(path, &overrides, &admit)?).0,
             (None, None) => {
                 let pentomino = Pattern::r_pentomino(&overrides)?;
                 admit(pentomino.extent())?;
@@ -176,7 +182,8 @@ impl Job<Life> for LifeJob<'_> {
             ));
         }
         if let Some(path) = &flags.out {
-            run.timed(|_| life.pattern())?.write(path)?;
+            let write = if flags.black_cells { Pattern::write_black_on_white } else { Pattern::write };
+            write(&run.timed(|_| life.pattern())?, path)?;
         }
         self.history.record(generation, census.population);
         if let Some(path) = &flags.population {

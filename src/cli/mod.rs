@@ -128,7 +128,7 @@ pub fn main_with(arguments: impl IntoIterator<Item = OsString>, more: &[System])
     let (command, matches) = definition()
         .try_get_matches_from(&arguments)
         .and_then(|matches| Ok((Command::from_arg_matches(&matches)?, matches)))
-        .unwrap_or_else(|error| exit_with_usage(&error, as_json));
+        .unwrap_or_else(|error| exit_with_usage(&error, as_json, &words.concat()));
     let flags = innermost(&matches);
     flags::set_arguments(words.iter().map(ToString::to_string).collect());
     interrupt::install(as_json);
@@ -151,11 +151,16 @@ pub fn main_with(arguments: impl IntoIterator<Item = OsString>, more: &[System])
 }
 
 /// Prints the help that was asked for, or what is wrong with the flags.
-fn exit_with_usage(error: &clap::Error, as_json: bool) -> ! {
+fn exit_with_usage(error: &clap::Error, as_json: bool, typed: &str) -> ! {
     if as_json && error.use_stderr() {
         let text = error.to_string();
         let cause = text.trim_start_matches("error: ").split("\n\n").next().unwrap_or_default();
         let _ = Report::of_error(Error::Input(cause.trim().to_owned())).print(true);
+    }
+    // On a terminal, clap would repeat an argument's escape codes along with its own colours.
+    if error.use_stderr() && report::printable(typed) != typed {
+        report::tell("error", error.to_string().trim_start_matches("error: ").trim_end());
+        std::process::exit(error.exit_code());
     }
     error.exit()
 }

@@ -7,7 +7,7 @@ use clap::builder::PossibleValuesParser;
 
 use super::common::{Common, Run};
 use super::destination::{Destination, Writes};
-use super::report::Report;
+use super::report::{Report, noted};
 use super::series::Series;
 use super::simulate::{Job, Plan, Schedule, simulate};
 use super::watch::Watch;
@@ -85,10 +85,9 @@ impl Arguments {
             return Ok(report.with_text(file.text()));
         }
         let first_step = self.from_step.unwrap_or(0);
-        let scene = match &self.state {
-            Some(path) => file.scene_from(particles::read_state(path)?, first_step)?,
-            None => file.scene()?,
-        };
+        let read = |path: &PathBuf| particles::state_reading(path).map(|reading| noted(path, reading));
+        let (state, layout) = self.state.as_ref().map(read).transpose()?.unzip();
+        let scene = state.map_or_else(|| file.scene(), |state| file.scene_from(state, first_step))?;
         let steps = self.steps.unwrap_or(scene.steps().saturating_sub(first_step));
         scene.check_steps(first_step, steps)?;
         if self.pressure.is_some() && !scene.is_fluid() {
@@ -101,7 +100,9 @@ impl Arguments {
         let mut run = self.common.start()?;
         let watcher = self.watch.start(&self.common, &run)?;
         let simulation = run.timed(|backend| Simulation::new(backend, scene))?;
-        simulate(ParticlesJob { flags: &self, snapshots }, simulation, &plan, run, watcher)
+        let mut report = simulate(ParticlesJob { flags: &self, snapshots }, simulation, &plan, run, watcher)?;
+        report.layout(layout);
+        Ok(report)
     }
 
     fn scene_file(&self) -> Result<SceneFile> {

@@ -11,7 +11,7 @@ use super::flags::with_flags;
 use super::progress;
 use super::table::cell;
 use crate::error::{Error, Result};
-use crate::formats::atomic;
+use crate::formats::{self, Reading, atomic};
 use crate::verify::{Comparison, Verdict};
 
 #[derive(Default)]
@@ -38,6 +38,12 @@ impl Report {
 
     pub(super) fn number(&mut self, key: &str, value: f64) -> &mut Self {
         self.put(key, json_number(value))
+    }
+
+    /// Says how the input file was understood, if there was one.
+    pub(super) fn layout(&mut self, layout: Option<String>) -> &mut Self {
+        self.fields.extend(layout.map(|layout| ("layout".to_owned(), layout.into())));
+        self
     }
 
     pub(super) fn with_text(self, text: impl Into<String>) -> Self {
@@ -89,9 +95,7 @@ impl Report {
     /// Prints the report, and then its failure.
     pub(super) fn deliver(mut self, as_json: bool) -> Result<()> {
         let printed = self.print(as_json);
-        self.failure
-            .map_or(printed, Err)
-            .inspect_err(|error| _ = writeln!(io::stderr(), "error: {}", with_flags(&error.to_string())))
+        self.failure.map_or(printed, Err).inspect_err(|error| tell("error", error))
     }
 
     /// The part that goes to standard output.
@@ -104,7 +108,7 @@ impl Report {
             Some(text) => text,
             None => self.lines() + &self.appendix,
         };
-        match io::stdout().write_all(text.as_bytes()).and_then(|()| io::stdout().flush()) {
+        match io::stdout().write_all(printable(&text).as_bytes()).and_then(|()| io::stdout().flush()) {
             // The reader has seen all that it wanted, as `head` does.
             Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
             other => other.map_err(Error::io(Path::new("standard output"))),
@@ -149,5 +153,33 @@ pub(super) fn comparison_json(comparison: &Comparison) -> Value {
 /// Tells the user something on standard error, where it cannot spoil a result.
 pub(super) fn notice(message: impl Display) {
     let _erased = progress::erase();
-    let _ = writeln!(io::stderr(), "note: {}", with_flags(&message.to_string()));
+    tell("note", message);
+}
+
+/// Gives the notes on how the file at `path` was read, and returns what it holds and its layout.
+pub(super) fn noted<T>(path: &Path, reading: Reading<T>) -> (T, String) {
+    for note in reading.notes {
+        notice(format!("{}: {note}", formats::shown(path).display()));
+    }
+    (reading.value, reading.layout)
+}
+
+/// Prints a line on standard error.
+pub(super) fn tell(kind: &str, message: impl Display) {
+    let _ = writeln!(io::stderr(), "{kind}: {}", printable(&with_flags(&message.to_string())));
+}
+
+/// Spells out whatever a terminal would obey, since a path or a file may hold it. JSON stays the same JSON.
+pub(super) fn printable(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for (at, c) in text.char_indices() {
+        let is_layout = matches!(c, '\n' | '\t') || text[at..].starts_with("\r\n");
+        let reverses_text = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        if c.is_control() && !is_layout || reverses_text {
+            shown += &format!("\\u{:04x}", u32::from(c));
+        } else {
+            shown.push(c);
+        }
+    }
+    shown
 }

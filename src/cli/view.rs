@@ -7,7 +7,7 @@ use glam::{DVec2, DVec3};
 
 use super::common::Common;
 use super::destination::{Destination, Writes};
-use super::report::Report;
+use super::report::{Report, noted};
 use super::values;
 use super::watch::{Slider, Watch};
 use crate::error::{Result, refuse};
@@ -77,10 +77,11 @@ impl Arguments {
         if self.common.check {
             refuse!("`view` computes nothing that could be checked; leave out --check");
         }
-        let bodies = match &self.snapshot {
-            Some(path) => Snapshot::read(path, self.columns.as_ref())?.bodies,
-            None => nbody::two_clusters(BUILT_IN_BODIES, 1)?.bodies,
+        let read = |path: &PathBuf| {
+            Snapshot::reading(path, self.columns.as_ref()).map(|reading| noted(path, reading))
         };
+        let (snapshot, layout) = self.snapshot.as_ref().map(read).transpose()?.unzip();
+        let bodies = snapshot.map_or_else(|| nbody::two_clusters(BUILT_IN_BODIES, 1), Ok)?.bodies;
         let scene = self.scene(&bodies)?;
         let slider = self.slider(&bodies);
         let mut viewpoint = Viewpoint::default();
@@ -94,7 +95,7 @@ impl Arguments {
         let watcher = self.watch.start(&self.common, &run)?;
         run.timed(|_| watcher.explore(&scene.into(), slider, viewpoint))?;
         let mut report = run.finish()?;
-        report.put("bodies", bodies.len()).number("time", self.time);
+        report.put("bodies", bodies.len()).number("time", self.time).layout(layout);
         Ok(report)
     }
 

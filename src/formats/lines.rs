@@ -37,7 +37,7 @@ impl<'a> Lines<'a> {
         let length = self.text.by_ref().take(MAX_LINE_BYTES as u64 + 1).read_until(self.line_end, &mut bytes);
         match length.map_err(|cause| Error::Input(format!("line {number} cannot be read: {cause}")))? {
             0 => return Ok(()),
-            ..=MAX_LINE_BYTES => {}
+            1..=MAX_LINE_BYTES => {}
             _ => refuse!("line {number} is past the limit of {MAX_LINE_BYTES} characters"),
         }
         if number > MAX_LINES {

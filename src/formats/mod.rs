@@ -20,6 +20,22 @@ pub(crate) use quadpass_core::text;
 
 use crate::error::{Result, refuse};
 
+/// What a file holds, and how it was understood.
+#[derive(Debug)]
+pub(crate) struct Reading<T> {
+    pub(crate) value: T,
+    /// The format, or for a table its columns and where they are known from.
+    pub(crate) layout: String,
+    /// What the user should hear, since the file could have been meant otherwise.
+    pub(crate) notes: Vec<String>,
+}
+
+impl<T> Reading<T> {
+    pub(crate) fn new(value: T, layout: impl Into<String>) -> Self {
+        Self { value, layout: layout.into(), notes: Vec::new() }
+    }
+}
+
 /// Picks the format whose extension ends `path`, in any case. Extensions come without their first dot
 /// (`"npy"`, `"rle.gz"`), and the longest match wins.
 pub(crate) fn by_extension<T: Copy>(path: &Path, choices: &[(&str, T)]) -> Result<T> {

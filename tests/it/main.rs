@@ -8,6 +8,7 @@ mod command_line;
 mod docs;
 mod drivers;
 mod grid;
+mod inputs;
 mod life;
 mod nbody;
 mod particles;

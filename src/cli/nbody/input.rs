@@ -7,7 +7,7 @@ use clap::Args;
 use super::numerics::Numerics;
 use crate::cli::common::Run;
 use crate::cli::progress::Progress;
-use crate::cli::report::notice;
+use crate::cli::report::{noted, notice};
 use crate::cli::values;
 use crate::error::Result;
 use crate::formats::snapshot::{Columns, MAX_BODIES, Snapshot};
@@ -59,21 +59,22 @@ impl Input {
         self.resume.as_deref()
     }
 
-    pub(super) fn read(&self, numerics: &Numerics) -> Result<Start> {
+    /// The start, and the layout of the file if there is one.
+    pub(super) fn read(&self, numerics: &Numerics) -> Result<(Start, Option<String>)> {
         if let Some(path) = &self.resume {
             let mut checkpoint = Checkpoint::read(path)?;
             numerics.reconcile(&mut checkpoint).map_err(|error| error.in_file(path))?;
-            return Ok(Start::Resumed(Box::new(checkpoint)));
+            return Ok((Start::Resumed(Box::new(checkpoint)), None));
         }
         let mut settings = Settings::default();
-        let (time, gravity, bodies): (_, _, Bodies) = match &self.file {
+        let (time, gravity, layout, bodies): (_, _, _, Bodies) = match &self.file {
             Some(path) => {
-                let snapshot = Snapshot::read(path, self.columns.as_ref())?;
-                (snapshot.time, snapshot.gravity, Box::new(|_| Ok(snapshot)))
+                let (snapshot, layout) = noted(path, Snapshot::reading(path, self.columns.as_ref())?);
+                (snapshot.time, snapshot.gravity, Some(layout), Box::new(|_| Ok(snapshot)))
             }
             None => {
                 settings.softening = MODEL_SOFTENING;
-                (0.0, Some(1.0), self.model())
+                (0.0, Some(1.0), None, self.model())
             }
         };
         numerics.apply(&mut settings);
@@ -84,7 +85,7 @@ impl Input {
                 settings.gravity
             ));
         }
-        Ok(Start::Fresh { bodies, time: self.start.unwrap_or(time), settings })
+        Ok((Start::Fresh { bodies, time: self.start.unwrap_or(time), settings }, layout))
     }
 
     fn model(&self) -> Bodies {

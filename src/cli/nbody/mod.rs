@@ -49,7 +49,7 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub(super) fn execute(self) -> Result<Report> {
-        let start = self.input.read(&self.numerics)?;
+        let (start, layout) = self.input.read(&self.numerics)?;
         let mut run = self.common.start()?;
         let (until, settings) = (start.end_time(self.until), start.settings().clone());
         let [began, now] = start.times();
@@ -64,7 +64,7 @@ impl Arguments {
         let job = NbodyJob { outputs: &self.outputs, snapshots, beginning };
         let mut report = simulate(job, simulation, &plan, run, watcher)?;
         report.put("integrator", settings.integrator).put("precision", precision);
-        report.number("softening", settings.softening);
+        report.number("softening", settings.softening).layout(layout);
         Ok(report)
     }
 }

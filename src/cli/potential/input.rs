@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 
-use crate::cli::report::notice;
+use crate::cli::report::{noted, notice};
 use crate::cli::{ignored, values};
 use crate::error::{Result, refuse};
 use crate::formats::snapshot::{Columns, Snapshot};
-use crate::formats::{self, npy};
+use crate::formats::{self, Reading, npy};
 use crate::stream::{Shape, fft};
 use crate::systems::potential::{Density, Grid, LENGTHS, MAX_CELLS, MAX_SIDE, Model};
 
@@ -60,22 +60,26 @@ fn position(text: &str) -> Result<[f64; 3], String> {
 
 enum Contents {
     Grid(Grid),
-    Bodies(Snapshot),
+    Bodies(Reading<Snapshot>),
 }
 
 impl Input {
-    pub(super) fn read(&self) -> Result<Density> {
-        let Some(path) = &self.file else { return self.model() };
+    /// The density, and the layout of a snapshot.
+    pub(super) fn read(&self) -> Result<(Density, Option<String>)> {
+        let Some(path) = &self.file else { return Ok((self.model()?, None)) };
         let contents = match &self.columns {
-            Some(columns) => Contents::Bodies(Snapshot::read(path, Some(columns))?),
+            Some(columns) => Contents::Bodies(Snapshot::reading(path, Some(columns))?),
             None => formats::load(path, MAX_BYTES, grid_or_bodies)?,
         };
         match contents {
             Contents::Grid(_) if self.size.is_some() || self.centre.is_some() => {
                 refuse!("{}: a grid has its own cells; leave out --size and --centre", path.display())
             }
-            Contents::Grid(grid) => Density::grid(grid, self.spacing.unwrap_or(1.0)),
-            Contents::Bodies(snapshot) => self.deposit(path, &snapshot),
+            Contents::Grid(grid) => Ok((Density::grid(grid, self.spacing.unwrap_or(1.0))?, None)),
+            Contents::Bodies(reading) => {
+                let (snapshot, layout) = noted(path, reading);
+                Ok((self.deposit(path, &snapshot)?, Some(layout)))
+            }
         }
     }
 

@@ -69,7 +69,7 @@ enum AxisName {
 
 impl Arguments {
     pub(super) fn execute(self) -> Result<Report> {
-        let density = self.input.read()?;
+        let (density, layout) = self.input.read()?;
         let mut run = self.common.start()?;
         let watcher = self.watch.start(&self.common, &run)?;
         let method = if self.method == Some(MethodName::Direct) { Method::Direct } else { Method::Fft };
@@ -101,7 +101,7 @@ impl Arguments {
         watcher.still(results, || Ok(potential.picture()))?;
 
         let mut report = run.finish()?;
-        report.put("method", method.to_string()).put("shape", [depth, height, width]);
+        report.put("method", method.to_string()).put("shape", [depth, height, width]).layout(layout);
         report.number("spacing", density.spacing()).number("centre", potential.at(potential.centre()));
         if let Some(error) = profile.analytic_error() {
             report.number("analytic_error", error);

@@ -1,9 +1,8 @@
 //! The user's shader: compiling it, the names that it has, and complaints that point into it.
 
-use std::io::{self, Write};
-
 use super::loops::{self, Iterations};
 use super::plan::Plan;
+use crate::cli::report::tell;
 use crate::cli::run::tokens::Text;
 use crate::error::{Result, refuse};
 use crate::stream::reflect::{Sampler, Uniform};
@@ -183,11 +182,13 @@ impl Shader {
             f64::INFINITY => "the text shows no bound on this loop".to_owned(),
             count => format!("the loops may make {count} iterations in one fragment"),
         };
-        let _ = writeln!(
-            io::stderr(),
-            "warning: {}: {finding}, and this driver silently ends all loops after {cap} iterations in total, \
+        tell(
+            "warning",
+            format!(
+                "{}: {finding}, and this driver silently ends all loops after {cap} iterations in total, \
              so the result may be wrong; spread the work over --steps, or use another --device",
-            self.line(iterations.line)
+                self.line(iterations.line)
+            ),
         );
         Ok(Some(cap))
     }

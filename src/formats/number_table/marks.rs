@@ -1,6 +1,8 @@
 //! Whether the points and commas in a table's numbers mark decimals, or might group thousands.
 
-use super::dialect::Separator;
+use super::number;
+use super::record::Record;
+use super::split::Separator;
 use crate::error::{Result, refuse};
 use crate::formats::text::{WORD, excerpt};
 
@@ -14,13 +16,24 @@ pub(super) struct DecimalMarks {
 
 impl DecimalMarks {
     /// Refuses a second kind of mark.
-    pub(super) fn note(&mut self, line: usize, cell: &str) -> Result<()> {
+    pub(super) fn note(&mut self, record: &Record) -> Result<()> {
+        for cell in record.cells() {
+            let is_new =
+                |(first, mark): (&Option<_>, char)| (first.is_none() || !self.proven) && cell.contains(mark);
+            if self.first.iter().zip(['.', ',']).any(is_new) && number(cell).is_some() {
+                self.note_number(record.line, cell)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn note_number(&mut self, line: usize, cell: &str) -> Result<()> {
         for (first, mark) in self.first.iter_mut().zip(['.', ',']) {
             if first.is_none() && cell.contains(mark) {
                 *first = Some((line, excerpt(cell, WORD)));
             }
         }
-        self.proven = self.proven || (cell.contains(['.', ',']) && !may_be_grouped(cell));
+        self.proven = self.proven || !may_be_grouped(cell);
         if let [Some((point_line, point)), Some((comma_line, comma))] = &self.first {
             refuse!(
                 "line {comma_line} has `{comma}` and line {point_line} has `{point}`, so a comma could mark \
@@ -34,7 +47,7 @@ impl DecimalMarks {
     /// which spreadsheets write where a comma marks the decimals.
     pub(super) fn require_plain(&self, separator: Separator) -> Result<()> {
         let [point, comma] = &self.first;
-        let doubted = comma.as_ref().or(point.as_ref().filter(|_| separator == Separator::Character(';')));
+        let doubted = comma.as_ref().or(point.as_ref().filter(|_| separator == Separator::Character(b';')));
         match doubted {
             Some((line, cell)) if !self.proven => refuse!(
                 "line {line}: the mark in `{cell}` could be for decimals or thousands, and no other number \

@@ -1,203 +1,287 @@
-//! Tables of numbers as people really save them.
+//! Tables of numbers as people really save them. No line is dropped or adopted on a guess.
 //!
-//! Cells are separated by spaces, tabs, commas or semicolons, and may be quoted. The reader takes byte-order
-//! marks, UTF-16, any line ending, comments, blank lines, titles, a header, decimal commas and Fortran
-//! exponents. A cell that is no finite number is an error only when its column is asked for, so a table
-//! may carry labels.
+//! Cells are separated by spaces, tabs, commas or semicolons, and may be quoted. Above the first row there may be
+//! titles, comments, a few numbers such as N and t, and a [`Header`]. Below a header or a row, each line is a
+//! row, a comment or an error. A cell need be a number only if its column is read, so rows may carry labels.
 
-mod dialect;
 mod marks;
+pub(crate) mod names;
+mod number;
+mod record;
+mod split;
+mod totals;
 
-use std::collections::VecDeque;
-
-pub(super) use self::dialect::number;
-use self::dialect::{Line, Separator};
 use self::marks::DecimalMarks;
+use self::names::{Header, Places};
+pub(super) use self::number::number;
+pub(crate) use self::record::Record;
+use self::record::{Kind, Records, TOP_LINES};
+use self::split::{Separator, Splitter};
+use self::totals::Totals;
 use super::text::{LINE, WORD, excerpt};
-use super::{Input, Lines};
-use crate::error::{Result, refuse};
+use super::{Input, Reading};
+use crate::error::{Error, Result, refuse};
 
 /// The most cells in a row.
 pub(crate) const MAX_COLUMNS: usize = 4096;
-/// How much of the start of a file decides its separator.
-const SAMPLE_BYTES: usize = 256 << 10;
-/// The most lines of titles and comments above the numbers that are kept, counting from the numbers up.
-const MAX_PREAMBLE: usize = 256;
+const AS_A_COMMENT: &str = "if the line is no row, begin it with `# `";
 
-/// The rows of a text file, which need not be of one length, and the lines above them.
-#[derive(Debug)]
-pub(crate) struct NumberTable {
+/// A table of which only the top has been read.
+pub(crate) struct NumberTable<'a> {
+    top: Vec<Record>,
+    rest: Records<'a>,
+    /// The places in `top` of the short lines of numbers that come before the rows.
+    leading: Vec<usize>,
+    /// The place of the first line after those that is mostly numbers.
+    first: usize,
+    /// The place of the header.
+    header: Option<usize>,
+    shape: Shape,
+    notes: Vec<String>,
+}
+
+/// What the rows are like.
+struct Shape {
+    /// The number of columns, up to the last that is not empty.
+    width: usize,
+    /// The first row's line, and its number of cells with any empty ones at the end.
+    line: usize,
+    cells: usize,
+    starts_with_name: bool,
     separator: Separator,
-    /// Titles, comments and headers, the nearest to the numbers last.
-    preamble: VecDeque<String>,
-    /// Every row's cells; NaN stands for one that is no finite number.
-    cells: Vec<f64>,
-    /// Each row's line number, and where it ends in `cells`.
-    rows: Vec<(usize, usize)>,
-    /// For each column, the line and text of its first cell that is no finite number.
-    faults: Vec<Option<(usize, String)>>,
 }
 
-impl NumberTable {
-    /// Reads a table of 1 to `most_rows` rows. Errors name the line.
-    pub(crate) fn read(input: Input, most_rows: usize) -> Result<Self> {
-        let mut lines = Lines::new(input)?;
-        let (mut sample, mut length) = (Vec::new(), 0);
-        while length < SAMPLE_BYTES
-            && let Some((number, text)) = lines.next().transpose()?
-        {
-            length += text.len() + 1;
-            sample.push((number, text));
-        }
-        let separator = Separator::of(sample.iter().map(|(_, text)| text.as_str()));
-        let mut table = Self {
-            separator,
-            preamble: VecDeque::new(),
-            cells: Vec::new(),
-            rows: Vec::new(),
-            faults: Vec::new(),
+impl Shape {
+    fn fits(&self, record: &Record) -> bool {
+        record.filled() == self.width || record.len() == self.cells
+    }
+}
+
+impl<'a> NumberTable<'a> {
+    pub(crate) fn open(input: Input<'a>) -> Result<Self> {
+        let (top, rest) = Records::open(input)?;
+        let of_kind = |kind| {
+            Vec::from_iter((0..top.len()).filter(|&at| top[at].kind == kind && top[at].is_mostly_numbers()))
         };
-        let mut marks = DecimalMarks::default();
-        let mut full_rows = 0;
-        for next in sample.into_iter().map(Ok).chain(lines) {
-            let (line, text) = next?;
-            match Line::of(&text) {
-                Line::Comment(comment) if table.rows.is_empty() => table.keep_in_preamble(comment),
-                Line::Content(content) if table.rows.is_empty() && !is_data(separator, content) => {
-                    table.keep_in_preamble(content);
-                }
-                Line::Content(content) => {
-                    table.push_row(line, content, &mut marks)?;
-                    // A line of one number may be part of a header.
-                    full_rows += usize::from(table.row(table.len() - 1).len() > 1);
-                    if full_rows > most_rows {
-                        refuse!("line {line}: the table is past the limit of {most_rows} rows");
-                    }
-                }
-                Line::Comment(_) | Line::Blank => {}
+        let numeric = Some(of_kind(Kind::Content))
+            .filter(|lines| !lines.is_empty())
+            .unwrap_or_else(|| of_kind(Kind::Marked));
+        match (numeric.first(), top.last()) {
+            (Some(_), _) => {}
+            (None, Some(last)) if last.line >= TOP_LINES => {
+                refuse!("none of the first {TOP_LINES} lines is a row of numbers")
             }
-        }
-        marks.require_plain(separator)?;
-        match table.preamble.back() {
-            _ if !table.rows.is_empty() => Ok(table),
-            Some(last) => {
-                refuse!("no line is a row of numbers; the last one reads `{}`", excerpt(last, LINE))
+            (None, Some(last)) => {
+                refuse!(
+                    "no line is a row of numbers; line {} reads {:?}",
+                    last.line,
+                    excerpt(&last.text, LINE)
+                )
             }
-            None => refuse!("the file is empty (line 1 has nothing on it)"),
+            (None, None) => refuse!("the file is empty (line 1 has nothing on it)"),
         }
-    }
-
-    /// The number of rows.
-    pub(crate) fn len(&self) -> usize {
-        self.rows.len()
-    }
-
-    /// One row's cells, with NaN for any that is no finite number: see [`Self::require_numbers`].
-    pub(crate) fn row(&self, index: usize) -> &[f64] {
-        let start = index.checked_sub(1).map_or(0, |previous| self.rows[previous].1);
-        &self.cells[start..self.rows[index].1]
-    }
-
-    /// The line of the file, counted from 1, that a row came from.
-    pub(crate) fn line(&self, index: usize) -> usize {
-        self.rows[index].0
-    }
-
-    /// The length that all rows from `first` on share, or an error at the first that differs.
-    pub(crate) fn width_from(&self, first: usize) -> Result<usize> {
-        let width = self.row(first).len();
-        let Some(odd) = (first..self.len()).find(|&index| self.row(index).len() != width) else {
-            return Ok(width);
+        // Up to three numbers may lead, on lines that are narrower than the next.
+        let leads = |&count: &usize| {
+            let (lines, next) = (numeric[..count].iter().map(|&at| &top[at]), &top[numeric[count]]);
+            lines.clone().map(Record::len).sum::<usize>() <= 3
+                && lines.clone().all(|line| line.numbers() == line.len() && line.len() < next.filled())
         };
-        let (line, found) = (self.line(odd), self.row(odd).len());
-        let hint = if odd + 1 == self.len() && found < width { "; is the file cut short?" } else { "" };
-        refuse!("line {line} has {found} columns, but line {} has {width}{hint}", self.line(first))
+        let (leading, rows) = numeric.split_at((0..numeric.len().min(4)).rfind(leads).unwrap_or(0));
+        let (first, row) = (rows[0], &top[rows[0]]);
+        let alike = rows.iter().map(|&at| &top[at]).filter(|other| other.len() == row.len());
+        let shape = Shape {
+            width: alike.map(Record::filled).max().unwrap_or(0),
+            line: row.line,
+            cells: row.len(),
+            starts_with_name: number(row.cell(0)).is_none(),
+            separator: rest.splitter.separator(),
+        };
+        Ok(Self { leading: leading.to_vec(), first, header: None, shape, notes: Vec::new(), top, rest })
     }
 
-    /// Refuses the table if one of `columns`, counted from 0, holds anything but finite numbers.
-    pub(crate) fn require_numbers(&self, columns: impl IntoIterator<Item = usize>) -> Result<()> {
-        let faults =
-            columns.into_iter().filter_map(|column| Some((self.faults.get(column)?.as_ref()?, column)));
-        match faults.min() {
-            Some(((line, cell), column)) if cell.is_empty() => {
-                refuse!("line {line}, column {}: the cell is empty; give it a number", column + 1)
-            }
-            Some(((line, cell), column)) => {
-                refuse!("line {line}, column {}: `{cell}` is not a finite number", column + 1)
-            }
-            None => Ok(()),
-        }
+    pub(crate) fn width(&self) -> usize {
+        self.shape.width
     }
 
-    /// The titles, comments and headers above the numbers, the nearest first.
+    pub(crate) fn first_line(&self) -> usize {
+        self.shape.line
+    }
+
+    /// The numbers on short lines above the rows, such as N and t, each with its line.
+    pub(crate) fn leading_numbers(&self) -> Vec<(usize, f64)> {
+        let records = self.leading.iter().map(|&at| &self.top[at]);
+        records
+            .flat_map(|record| record.cells().filter_map(number).map(|value| (record.line, value)))
+            .collect()
+    }
+
+    /// The lines above the first row, without the marks of comments.
     pub(crate) fn preamble(&self) -> impl Iterator<Item = &str> {
-        self.preamble.iter().rev().map(String::as_str)
+        self.top[..self.first].iter().map(|record| record.text.trim())
     }
 
-    /// Each line of the preamble read as column names: in lower case, and without units in brackets.
-    pub(crate) fn headers(&self) -> impl Iterator<Item = Vec<String>> {
-        self.preamble().map(|line| {
-            let line = without_brackets(line).to_lowercase();
-            // A comment need not use the separator that the numbers do.
-            let separator = match self.separator {
-                Separator::Character(mark) if line.contains(mark) => self.separator,
-                _ if line.contains(',') => Separator::Character(','),
-                _ => Separator::Spaces,
-            };
-            separator.split(&line).take(MAX_COLUMNS).map(|name| name.trim_matches('_').to_owned()).collect()
-        })
+    /// The first lines of numbers, of any width.
+    pub(super) fn first_numbers(&self) -> impl Iterator<Item = Vec<f64>> {
+        let start = self.leading.first().unwrap_or(&self.first);
+        let content = self.top[*start..].iter().filter(|record| record.kind == Kind::Content);
+        content.map(|record| record.cells().filter_map(number).collect())
     }
 
-    fn keep_in_preamble(&mut self, text: &str) {
-        if self.preamble.len() == MAX_PREAMBLE {
-            self.preamble.pop_front();
+    /// Finds the header, and returns its line and what `understand` makes of it. pandas' default header, which
+    /// numbers the columns from 0, is skipped with a note.
+    pub(crate) fn header(
+        &mut self,
+        understand: impl Fn(&Header) -> Result<Places>,
+    ) -> Option<(usize, Result<Places>)> {
+        let separators = [self.shape.separator, Separator::Character(b','), Separator::Spaces];
+        let mut splitters = separators.map(Splitter::new);
+        let headers = self.top[..self.first].iter().enumerate().filter_map(|(at, record)| {
+            Some((at, understand(&Header::of(record, &mut splitters, self.shape.width)?)))
+        });
+        // Of those that are not understood, a lower one could be a broken row, which must not be skipped.
+        let rank = |(at, places): &(usize, Result<Places>)| match places {
+            Ok(_) => (2, *at),
+            Err(_) if self.top[*at].kind == Kind::Content => (1, self.first - at),
+            Err(_) => (0, *at),
+        };
+        if let Some((at, places)) = headers.max_by_key(rank) {
+            self.header = Some(at);
+            return Some((self.top[at].line, places));
         }
-        self.preamble.push_back(text.to_owned());
-    }
-
-    fn push_row(&mut self, line: usize, content: &str, marks: &mut DecimalMarks) -> Result<()> {
-        for (column, cell) in self.separator.split(content).enumerate() {
-            check_width(line, column + 1)?;
-            if column == self.faults.len() {
-                self.faults.push(None);
-            }
-            let value = number(cell).filter(|value| value.is_finite());
-            if value.is_some() {
-                marks.note(line, cell)?;
-            } else {
-                self.faults[column].get_or_insert_with(|| (line, excerpt(cell, WORD)));
-            }
-            self.cells.push(value.unwrap_or(f64::NAN));
+        let row = &self.top[self.first];
+        let numbering = row.cells().skip(usize::from(row.cell(0).is_empty()));
+        let counts_from_0 = numbering.enumerate().all(|(column, cell)| cell == column.to_string());
+        let rows_follow = self.top[self.first + 1..].iter().any(|record| record.kind == Kind::Content);
+        if counts_from_0 && rows_follow && self.leading.is_empty() {
+            self.header = Some(self.first);
+            self.notes.push(format!(
+                "line {} numbers the columns, and is skipped as a header; if it is a row, write its 0 as 0.0",
+                row.line
+            ));
         }
-        self.rows.push((line, self.cells.len()));
-        Ok(())
+        None
+    }
+
+    /// Reads 1 to `most` rows, as `convert` makes them of each record and its values at `places`. A quantity
+    /// with no place is zero. Call [`header`](Self::header) first.
+    pub(crate) fn rows<T>(
+        self,
+        places: &Places,
+        most: usize,
+        mut convert: impl FnMut(&Record, [f64; 7]) -> Result<T>,
+    ) -> Result<Reading<Vec<T>>> {
+        let Self { top, rest, leading, first, header, shape, mut notes } = self;
+        let start = header.map_or(0, |at| at + 1);
+        let may_lead = header.is_none_or(|at| top[at].kind != Kind::Content);
+        let first_is_number: Vec<bool> = top[first].cells().map(|cell| number(cell).is_some()).collect();
+        let (mut rows, mut left_out) = (Vec::new(), None);
+        let (mut marks, mut totals) = (DecimalMarks::default(), Totals::default());
+        for (at, record) in top.into_iter().map(Ok).chain(rest).enumerate().skip(start) {
+            let record = record?;
+            let may_be_title = at < first && header.is_none() && rows.is_empty();
+            match record.kind {
+                Kind::Content if may_lead && leading.contains(&at) => continue,
+                Kind::Content if may_be_title && is_title(&record, &shape, &first_is_number) => continue,
+                Kind::Content => {}
+                _ if is_named_like_a_comment(&record, &shape, places)? => {}
+                _ => {
+                    if left_out.is_none() && shape.fits(&record) && record.is_mostly_numbers() {
+                        left_out = Some(record.line);
+                    }
+                    continue;
+                }
+            }
+            if rows.len() == most {
+                refuse!("line {}: the table is past the limit of {most} rows", record.line);
+            }
+            let values = values(&record, &shape, places)?;
+            marks.note(&record)?;
+            totals.add(&record, &values)?;
+            rows.push(convert(&record, values)?);
+        }
+        marks.require_plain(shape.separator)?;
+        if rows.is_empty() {
+            refuse!("no line is a row of numbers; line {} is a comment", shape.line);
+        }
+        notes.extend(
+            left_out.map(|line| format!("line {line} is like a row, but is a comment, and is left out")),
+        );
+        notes.extend(totals.finish()?);
+        Ok(Reading { value: rows, layout: names::describe(places), notes })
+    }
+
+    /// Shows `visit` each number with its line, for a format that is no grid of rows and columns.
+    pub(super) fn each_number(self, mut visit: impl FnMut(usize, f64) -> Result<()>) -> Result<()> {
+        let (start, mut marks) = (*self.leading.first().unwrap_or(&self.first), DecimalMarks::default());
+        for record in self.top.into_iter().map(Ok).chain(self.rest).skip(start) {
+            let record = record?;
+            if record.kind == Kind::Content {
+                marks.note(&record)?;
+                (0..record.filled()).try_for_each(|column| visit(record.line, value(&record, column)?))?;
+            }
+        }
+        marks.require_plain(self.shape.separator)
     }
 }
 
-fn check_width(line: usize, columns: usize) -> Result<()> {
-    if columns > MAX_COLUMNS {
-        refuse!("line {line} has more than {MAX_COLUMNS} columns, which is the limit");
-    }
-    Ok(())
+/// Whether a line above the first row, in a table with no header, cannot be a row that has lost some cells.
+fn is_title(record: &Record, shape: &Shape, first_is_number: &[bool]) -> bool {
+    // A spreadsheet pads a title with empty cells.
+    let is_padded_title = record.filled() == 1 && !shape.starts_with_name;
+    let is_alike = |(cell, &is_number): (&str, &bool)| cell.is_empty() || number(cell).is_some() == is_number;
+    let starts_like_a_row = record.numbers() > 0 && record.cells().zip(first_is_number).all(is_alike);
+    is_padded_title || !(shape.fits(record) || starts_like_a_row)
 }
 
-/// Whether a line above the first row is itself a row: a title may hold a number, but not mostly numbers.
-fn is_data(separator: Separator, content: &str) -> bool {
-    let cells = separator.split(content).filter(|cell| !cell.is_empty()).take(MAX_COLUMNS);
-    let (numbers, words) = cells.fold((0, 0), |(numbers, words), cell| match number(cell) {
-        Some(_) => (numbers + 1, words),
-        None => (numbers, words + 1),
-    });
-    // A row with one broken cell must be an error, never a skipped title.
-    numbers > words || numbers >= 3
-}
-
-fn without_brackets(line: &str) -> String {
-    let mut depth = 0_usize;
-    let outside = |c: &char| {
-        let (opens, closes) = ("([{（［".contains(*c), ")]}）］".contains(*c));
-        depth = (depth + usize::from(opens)).saturating_sub(usize::from(closes));
-        depth == 0 && !closes
+/// Whether a line that starts with a comment's mark is a row with a name such as `#2`. It is refused if it could
+/// as well be that as a row that has been commented out.
+fn is_named_like_a_comment(record: &Record, shape: &Shape, places: &Places) -> Result<bool> {
+    let (name, is_csv) = (record.cell(0), shape.separator != Separator::Spaces);
+    let is_numbered = name.strip_prefix('#').is_some_and(|digits| digits.parse::<u64>().is_ok());
+    let is_like_a_row = match (is_numbered, is_csv) {
+        (true, true) => record.len() > 1,
+        (true, false) => record.is_mostly_numbers(),
+        (false, _) => is_csv && shape.fits(record) && record.numbers() > 0,
     };
-    line.chars().filter(outside).collect()
+    if record.kind != Kind::Marked || !is_like_a_row || places.contains(&Some(0)) {
+        return Ok(false);
+    }
+    if !(is_numbered && shape.starts_with_name) {
+        refuse!(
+            "line {} could be a comment, or a row named {:?}; put a space after its mark to leave it out, or put the \
+             name in quotes",
+            record.line,
+            excerpt(name, WORD)
+        );
+    }
+    Ok(true)
+}
+
+fn values(record: &Record, shape: &Shape, places: &Places) -> Result<[f64; 7]> {
+    let advised = |error: Error| match error {
+        Error::Input(cause) if !record.is_mostly_numbers() => {
+            Error::Input(format!("{cause}; {AS_A_COMMENT}"))
+        }
+        other => other,
+    };
+    if !shape.fits(record) {
+        let (line, found, Shape { width, line: first, .. }) = (record.line, record.filled(), shape);
+        let hint = if found < *width && record.is_mostly_numbers() { "; is it cut short?" } else { "" };
+        let cause = format!("line {line} has {found} columns, but line {first} has {width}{hint}");
+        return Err(advised(Error::Input(cause)));
+    }
+    let mut values = [0.0; 7];
+    for (slot, place) in values.iter_mut().zip(places) {
+        *slot = place.map_or(Ok(0.0), |column| value(record, column)).map_err(advised)?;
+    }
+    Ok(values)
+}
+
+fn value(record: &Record, column: usize) -> Result<f64> {
+    let (cell, line, column) = (record.cell(column), record.line, column + 1);
+    match number(cell) {
+        Some(value) if value.is_finite() => Ok(value),
+        _ if cell.is_empty() => refuse!("line {line}, column {column}: the cell is empty; give it a number"),
+        _ => refuse!("line {line}, column {column}: `{}` is not a finite number", excerpt(cell, WORD)),
+    }
 }

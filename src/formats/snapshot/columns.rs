@@ -4,11 +4,7 @@ use std::str::FromStr;
 
 use super::Body;
 use crate::error::{Error, Result, refuse};
-
-/// The seven quantities of a body, in the order that quadpass writes them.
-pub(super) const NAMES: [&str; 7] = ["m", "x", "y", "z", "vx", "vy", "vz"];
-/// Names of a column that numbers or labels the bodies.
-const LABELS: [&str; 7] = ["id", "i", "index", "name", "label", "skip", "_"];
+use crate::formats::number_table::names::{LABELS, Places, quantity};
 
 /// The meaning of a table's columns, parsed from a list such as `id,x,y,z,vx,vy,vz,m`.
 ///
@@ -16,8 +12,7 @@ const LABELS: [&str; 7] = ["id", "i", "index", "name", "label", "skip", "_"];
 /// velocity that is left out is zero; with no `m`, the bodies share a total mass of 1.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Columns {
-    /// The column of each of [`NAMES`].
-    places: [Option<usize>; 7],
+    pub(super) places: Places,
 }
 
 impl FromStr for Columns {
@@ -45,95 +40,65 @@ impl FromStr for Columns {
 }
 
 impl Columns {
-    /// `m x y z vx vy vz`, starting at column `first`.
-    pub(super) fn standard(first: usize) -> Self {
-        Self { places: std::array::from_fn(|quantity| Some(first + quantity)) }
-    }
-
-    /// The layout of a table with no header. `first_column` tells an id from a mass.
-    pub(super) fn by_width(width: usize, mut first_column: impl Iterator<Item = f64>) -> Result<Self> {
-        match width {
-            7 => Ok(Self::standard(0)),
-            // A label has been read as NaN.
-            8 if first_column.all(|id| id.is_nan() || id.fract() == 0.0) => Ok(Self::standard(1)),
-            8 => refuse!(
-                "there are 8 columns and the first is not an id; say what they hold, like `Columns` \
-                 m,x,y,z,vx,vy,vz,_"
-            ),
-            _ => refuse!(
+    /// The layout of a table with no header. With 8 columns, [`Ids`] must approve the first.
+    pub(super) fn by_width(width: usize) -> Result<Self> {
+        if !matches!(width, 7 | 8) {
+            refuse!(
                 "there are {width} columns, not the 7 of `m x y z vx vy vz` or 8 with an id first; name them in \
                  a header, or with `Columns`"
-            ),
+            );
         }
+        Ok(Self { places: std::array::from_fn(|quantity| Some(width - 7 + quantity)) })
     }
 
-    /// The layout that a line of `names` gives to `width` columns, or `None` if it is no header.
-    pub(super) fn by_header(names: &[String], width: usize) -> Result<Option<Self>> {
-        let known: Vec<Option<usize>> = names.iter().map(|name| quantity(name)).collect();
-        let missing: Vec<&str> = (0..7).filter(|&q| !known.contains(&Some(q))).map(|q| NAMES[q]).collect();
-        if !missing.is_empty() {
-            if names.len() == width && missing.len() <= 4 {
-                refuse!("the header has no column `{}`; rename it, or give `Columns`", missing.join("`, `"));
-            }
-            return Ok(None);
-        }
-        // McLuster's further columns repeat `Mass` and `Z`, and its header need not name them all.
-        if width != 8 && width >= 7 && known.iter().copied().take(7).eq((0..7).map(Some)) {
-            return Ok(Some(Self::standard(0)));
-        }
-        // Words may lead up to the names, as in `# columns: id m x y z vx vy vz`.
-        let first_name = |at: &usize| known[*at].is_some() || LABELS.contains(&names[*at].as_str());
-        let lead = if names.len() > width { (0..names.len()).find(first_name).unwrap_or(0) } else { 0 };
-        let known = &known[lead..];
-        if known.len() < width || known[width..].iter().any(Option::is_some) {
-            refuse!("the header names {} columns, but the rows have {width}; give `Columns`", known.len());
-        }
-        let mut places = [None; 7];
-        for (column, quantity) in known.iter().enumerate().filter_map(|(column, q)| Some((column, (*q)?))) {
-            if places[quantity].replace(column).is_some() {
-                refuse!("the header has two columns that could be `{}`; give `Columns`", NAMES[quantity]);
-            }
-        }
-        Ok(Some(Self { places }))
-    }
-
-    /// The columns that are read, or an error if a row of `width` cells lacks one.
-    pub(super) fn used(&self, width: usize) -> Result<Vec<usize>> {
-        let used: Vec<usize> = self.places.iter().flatten().copied().collect();
-        match used.iter().max() {
+    pub(super) fn check_width(&self, width: usize) -> Result<()> {
+        match self.places.iter().flatten().max() {
             Some(&last) if last >= width => {
                 refuse!("`Columns` names {} columns, but there are {width}", last + 1)
             }
-            _ => Ok(used),
+            _ => Ok(()),
         }
     }
 
-    /// The body in `row`, one of `count`.
-    pub(super) fn body(&self, row: &[f64], count: usize) -> Body {
-        let mut values = self.places.map(|place| place.map_or(0.0, |column| row[column]));
+    /// Shares a mass of 1 among the bodies, if no column gives theirs.
+    pub(super) fn share_mass(&self, bodies: &mut [Body]) {
         if self.places[0].is_none() {
-            values[0] = 1.0 / count as f64;
+            let mass = 1.0 / bodies.len() as f64;
+            bodies.iter_mut().for_each(|body| body.mass = mass);
         }
-        Body::from_row(values)
     }
 }
 
-/// Which of [`NAMES`] a lower-case column name means. A unit may follow, as in `mass_kg` or `x / pc`.
-pub(crate) fn quantity(name: &str) -> Option<usize> {
-    let words: Vec<&str> =
-        name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    (1..=words.len().min(2)).rev().find_map(|count| plain_quantity(&words[..count].concat()))
+/// Tells whether the first of 8 unnamed columns holds ids. It could hold masses, with radii or the like last.
+#[derive(Default)]
+pub(super) struct Ids {
+    /// Whether any whole number is an id: the column holds a name too, or the format always has ids.
+    pub(super) are_certain: bool,
+    rows: usize,
+    first: Option<f64>,
 }
 
-fn plain_quantity(name: &str) -> Option<usize> {
-    if matches!(name, "m" | "mass" | "masses") {
-        return Some(0);
+impl Ids {
+    /// Takes the next cell, with `None` for a name. No mass is negative, and ids count up from 0 or 1.
+    pub(super) fn check(&mut self, cell: Option<f64>) -> Result<()> {
+        self.are_certain |= cell.is_none();
+        let (id, rows) = (cell.unwrap_or(0.0), self.rows as f64);
+        let first = *self.first.get_or_insert(id);
+        let counts_up = (first == 0.0 || first == 1.0) && id == first + rows;
+        self.rows += 1;
+        if id.fract() != 0.0 || !(self.are_certain || counts_up || id < 0.0) {
+            refuse!(
+                "there are 8 columns, and the first is not an id that counts up from 0 or 1; say what they hold, like \
+                 `Columns` m,x,y,z,vx,vy,vz,_ or id,m,x,y,z,vx,vy,vz"
+            );
+        }
+        Ok(())
     }
-    let stems = [(1, ["", "r", "pos", "position"]), (4, ["v", "v", "vel", "velocity"])];
-    (0..3).find_map(|axis| {
-        let letter = NAMES[1 + axis];
-        let stem =
-            name.strip_suffix(letter).or_else(|| name.strip_prefix(letter).filter(|stem| stem.len() > 1))?;
-        stems.iter().find(|(_, spellings)| spellings.contains(&stem)).map(|(first, _)| first + axis)
-    })
+
+    /// Masses too can be 1, 2, 3.
+    pub(super) fn note(&self) -> Option<String> {
+        let note =
+            "the first of the 8 columns counts up, and is taken for ids; if it holds masses, give `Columns`";
+        (!self.are_certain && self.first == Some(1.0)).then(|| note.to_owned())
+    }
 }

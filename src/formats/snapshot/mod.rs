@@ -13,10 +13,10 @@ use std::io::{self, Write};
 use std::path::Path;
 
 pub use columns::Columns;
-pub(crate) use columns::quantity;
+use columns::Ids;
 
-use super::number_table::MAX_COLUMNS;
-use super::{Input, atomic, npy};
+use super::number_table::{MAX_COLUMNS, names};
+use super::{Input, Reading, atomic, npy};
 use crate::error::{Result, refuse};
 
 /// The most bodies in a snapshot.
@@ -47,7 +47,7 @@ impl Body {
 
     /// The body, unless it is unphysical; `place` then says where it came from.
     pub(crate) fn checked(self, place: impl FnOnce() -> String) -> Result<Self> {
-        if let Some((name, value)) = columns::NAMES.iter().zip(self.to_row()).find(|(_, x)| !x.is_finite()) {
+        if let Some((name, value)) = names::NAMES.iter().zip(self.to_row()).find(|(_, x)| !x.is_finite()) {
             refuse!("{}: {name} is {value}, which is not a finite number", place());
         }
         if self.mass < 0.0 {
@@ -99,16 +99,21 @@ impl Snapshot {
 
     /// Reads a file, or standard input if `path` is `-`. `columns` overrides what a table says of itself.
     pub fn read(path: &Path, columns: Option<&Columns>) -> Result<Self> {
+        Ok(Self::reading(path, columns)?.value)
+    }
+
+    /// The same, with how the file was understood.
+    pub(crate) fn reading(path: &Path, columns: Option<&Columns>) -> Result<Reading<Self>> {
         super::load(path, MAX_BYTES, |input| Self::from_input(input, columns))
     }
 
-    pub(crate) fn from_input(input: Input, columns: Option<&Columns>) -> Result<Self> {
+    pub(crate) fn from_input(input: Input, columns: Option<&Columns>) -> Result<Reading<Self>> {
         if npy::is_npy(input.start()) {
             read_npy(input, columns)
         } else if !tipsy::is_tipsy(input.start()) {
             text::read(input, columns)
         } else if columns.is_none() {
-            tipsy::read(input)
+            Ok(Reading::new(tipsy::read(input)?, "tipsy"))
         } else {
             refuse!("a tipsy file has a fixed layout; leave out `Columns`")
         }
@@ -116,7 +121,7 @@ impl Snapshot {
 
     /// Reads the contents of a file. There is at least one body, and all of its numbers are finite.
     pub fn parse(bytes: &[u8]) -> Result<Self> {
-        Self::from_input(Input::of(bytes), None)
+        Ok(Self::from_input(Input::of(bytes), None)?.value)
     }
 
     /// Writes `.txt`, `.csv` or `.npy` without loss, or `.tipsy` in its 32-bit numbers. Text and tipsy keep
@@ -146,7 +151,7 @@ impl Snapshot {
     }
 }
 
-fn read_npy(input: Input, columns: Option<&Columns>) -> Result<Snapshot> {
+fn read_npy(input: Input, given: Option<&Columns>) -> Result<Reading<Snapshot>> {
     let shape = npy::shape(input.start())?;
     let (count, width) = match shape[..] {
         [count, width @ 1..=MAX_COLUMNS] => (count, width),
@@ -154,15 +159,28 @@ fn read_npy(input: Input, columns: Option<&Columns>) -> Result<Snapshot> {
         _ => refuse!("the shape is {}, but a snapshot is (N, 7)", npy::describe_shape(&shape)),
     };
     check_count(count)?;
-    let array = npy::parse(&input.bytes()?)?;
-    let rows = || array.values.chunks_exact(width);
-    let columns = match columns {
-        Some(given) => given.clone(),
-        None => Columns::by_width(width, rows().map(|row| row[0]))?,
+    let columns = given.map_or_else(|| Columns::by_width(width), |given| Ok(given.clone()))?;
+    columns.check_width(width)?;
+    let mut ids = (given.is_none() && width == 8).then(Ids::default);
+    let body = |(number, row): (usize, &[f64])| {
+        // NaN is what NumPy makes of a name.
+        ids.as_mut().map_or(Ok(()), |ids| ids.check(Some(row[0]).filter(|id| !id.is_nan())))?;
+        let values = columns.places.map(|place| place.map_or(0.0, |column| row[column]));
+        Body::from_row(values).checked(|| format!("row {number}"))
     };
-    columns.used(width)?;
-    let body = |(number, row)| columns.body(row, count).checked(|| format!("row {number}"));
-    Ok(Snapshot::new(0.0, (1_usize..).zip(rows()).map(body).collect::<Result<_>>()?))
+    let array = npy::parse(&input.bytes()?)?;
+    let mut bodies = (1..).zip(array.values.chunks_exact(width)).map(body).collect::<Result<Vec<_>>>()?;
+    columns.share_mass(&mut bodies);
+    let layout = format!(
+        "{} ({})",
+        names::describe(&columns.places),
+        if given.is_some() { "as given" } else { "by default" }
+    );
+    Ok(Reading {
+        value: Snapshot::new(0.0, bodies),
+        layout,
+        notes: Vec::from_iter(ids.and_then(|ids| ids.note())),
+    })
 }
 
 pub(crate) fn check_count(bodies: usize) -> Result<()> {

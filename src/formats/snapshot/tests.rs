@@ -85,8 +85,8 @@ fn a_list_of_columns_overrides_the_layout() {
     let read = |list: &str| {
         Snapshot::from_input(Input::of(b"1.5 -2 3 0.25 0 -1e-3 0.5\n-1 0 4.5 0 7 8 2"), Some(&list.parse()?))
     };
-    assert_eq!(read("x,y,z,vx,vy,vz,m").unwrap().bodies, pair());
-    assert_eq!(read("_,y,x").unwrap().bodies[0].to_row(), [0.5, 3.0, -2.0, 0.0, 0.0, 0.0, 0.0]);
+    assert_eq!(read("x,y,z,vx,vy,vz,m").unwrap().value.bodies, pair());
+    assert_eq!(read("_,y,x").unwrap().value.bodies[0].to_row(), [0.5, 3.0, -2.0, 0.0, 0.0, 0.0, 0.0]);
     for (list, cause) in
         [("x,x", "twice"), ("x,speed", "`speed`"), ("m", "no `x`"), ("_,_,_,_,_,_,_,x", "are 7")]
     {
@@ -164,8 +164,8 @@ fn too_wide_a_table_and_too_long_a_tipsy_file_are_refused() {
 
 #[test]
 fn only_rows_count_towards_the_limit_of_a_table() {
-    let text = "Cluster 47, run of 2007\n# 1 2 3\nm x y\n3\n1 2 3\n\nSun -1 .5\n1 2\n";
-    let read = |most_rows| NumberTable::read(Input::of(text.as_bytes()), most_rows);
+    let text = "Cluster 47, run of 2007\n# 1 2 3\n3\n1 2 3\n\n# more\n4 5 6\n7 8 0\n";
+    let read = |most| NumberTable::open(Input::of(text.as_bytes()))?.rows(&[None; 7], most, |_, _| Ok(()));
     assert!(read(3).is_ok());
     assert_eq!(read(2).unwrap_err().to_string(), "line 8: the table is past the limit of 2 rows");
 }

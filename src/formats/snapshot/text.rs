@@ -2,107 +2,153 @@
 
 use std::io::{self, Write};
 
-use super::columns::{Columns, NAMES};
+use super::columns::{Columns, Ids};
 use super::{Body, MAX_BODIES, Snapshot, check_count};
 use crate::error::{Result, refuse};
-use crate::formats::Input;
-use crate::formats::number_table::{self, NumberTable};
+use crate::formats::number_table::names::{self, NAMES};
+use crate::formats::number_table::{NumberTable, number};
+use crate::formats::{Input, Reading};
 
 /// G in parsecs, solar masses and kilometres a second, the units that McLuster's header announces.
 const GRAVITY_PC_MSUN_KMS: f64 = 4.300_917_27e-3;
 
-pub(super) fn read(input: Input, columns: Option<&Columns>) -> Result<Snapshot> {
-    let table = NumberTable::read(input, MAX_BODIES)?;
-    let lone = (0..table.len()).take_while(|&index| table.row(index).len() == 1).count();
-    let header: Vec<f64> = (0..lone.min(4)).map(|index| table.row(index)[0]).collect();
-    let rows_follow = lone < table.len() && table.row(lone).len() > 3;
-    let (declared, time) = match header[..] {
-        [count, 3.0, time, ..] if count >= 1.0 && (lone > 3 || is_nemo_length(&table, count)) => {
-            return parse_nemo(&table, count, time);
-        }
-        [] => (None, time_in_comment(&table)),
-        [count] if lone < table.len() => (Some(count), 0.0),
-        [count, time] | [_, count, time] if rows_follow => (Some(count), time),
-        _ => refuse!(
-            "line {}: a line of one number is neither a row of `m x y z vx vy vz` nor part of a header that \
-             quadpass knows (N and t; 0, N and t; NEMO's N, 3 and t); is the file cut short?",
-            table.line(lone - 1)
-        ),
+pub(super) fn read(input: Input, given: Option<&Columns>) -> Result<Reading<Snapshot>> {
+    let mut table = NumberTable::open(input)?;
+    if is_nemo(&table) {
+        return read_nemo(table);
+    }
+    let leading = table.leading_numbers();
+    if let Some((line, _)) = leading.iter().find(|(_, value)| !value.is_finite()) {
+        refuse!("line {line}: the header holds something that is not a finite number");
+    }
+    let (count, time) = match leading[..] {
+        [count, time] | [_, count, time] => (Some(count), Some(time)),
+        _ => (leading.first().copied(), None),
     };
-    if let Some(index) = header.iter().position(|value| value.is_nan()) {
-        refuse!("line {}: the header holds something that is not a finite number", table.line(index));
-    }
-    let count = table.len() - lone;
-    if let Some(declared) = declared.filter(|&declared| declared != count as f64) {
-        let cause =
-            if declared > count as f64 { "is the file cut short?" } else { "keep one snapshot to a file" };
-        let last = table.line(table.len() - 1);
-        refuse!("the header promises {declared} bodies, but {count} follow, up to line {last}; {cause}");
-    }
-    let mut snapshot = Snapshot::new(time, parse_rows(&table, lone, columns)?);
     let in_astronomical_units =
         |line: &str| ["[Msun]", "[pc]", "[km/s]"].iter().all(|unit| line.contains(unit));
-    snapshot.gravity = table.preamble().any(in_astronomical_units).then_some(GRAVITY_PC_MSUN_KMS);
-    Ok(snapshot)
+    let gravity = table.preamble().any(in_astronomical_units).then_some(GRAVITY_PC_MSUN_KMS);
+    let start = time.map_or_else(|| time_in_comment(&table), |(_, time)| time);
+
+    let (columns, source, mut ids) = columns_of(&mut table, given)?;
+    if let Some(ids) = &mut ids {
+        // ph4 begins with three numbers, and each of its rows with an id.
+        ids.are_certain = leading.len() == 3;
+    }
+    let Reading { value: mut bodies, mut layout, mut notes } =
+        table.rows(&columns.places, MAX_BODIES, |record, row| {
+            let place = || format!("line {}", record.line);
+            if let Some(ids) = &mut ids {
+                ids.check(number(record.cell(0))).or_else(|cause| refuse!("{}: {cause}", place()))?;
+            }
+            Body::from_row(row).checked(place)
+        })?;
+    columns.share_mass(&mut bodies);
+    layout += &source;
+    notes.extend(ids.and_then(|ids| ids.note()));
+    if let Some((line, count)) = count {
+        let found = bodies.len();
+        if count != found as f64 {
+            let cause =
+                if count > found as f64 { "is the file cut short?" } else { "keep one snapshot to a file" };
+            refuse!("line {line}, taken for a header, promises {count} bodies, but {found} follow; {cause}");
+        }
+        layout += &format!("; N on line {line}");
+    }
+    if let Some((line, time)) = time {
+        layout += &format!(", t on line {line}");
+        if time != 0.0 {
+            notes.push(format!(
+                "the {time:?} on line {line} is taken for the time of the snapshot, as ACS and ph4 write it"
+            ));
+        }
+    }
+    Ok(Reading { value: Snapshot { time: start, bodies, gravity }, layout, notes })
 }
 
-fn parse_rows(table: &NumberTable, first: usize, columns: Option<&Columns>) -> Result<Vec<Body>> {
-    let rows = first..table.len();
-    check_count(rows.len())?;
-    let width = table.width_from(first)?;
-    let layout = || match table.headers().find_map(|names| Columns::by_header(&names, width).transpose()) {
-        Some(named) => named,
-        None => Columns::by_width(width, rows.clone().map(|index| table.row(index)[0])),
-    };
-    let columns = match columns {
-        Some(given) => given.clone(),
-        None => layout().or_else(|cause| refuse!("line {}: {cause}", table.line(first)))?,
-    };
-    table.require_numbers(columns.used(width)?)?;
-    let body = |index| {
-        let body = columns.body(table.row(index), rows.len());
-        body.checked(|| format!("line {}", table.line(index)))
-    };
-    rows.clone().map(body).collect()
+/// The columns, where that is known from, and the check of the ids if it rests on that.
+fn columns_of(table: &mut NumberTable, given: Option<&Columns>) -> Result<(Columns, String, Option<Ids>)> {
+    let (width, first) = (table.width(), table.first_line());
+    match (given, table.header(|header| names::require(header.places(0..7)?, 0..7))) {
+        _ if width == 1 => refuse!(
+            "line {first}: a line of one number is neither a row of `m x y z vx vy vz` nor part of a header that \
+             quadpass knows (N and t; 0, N and t; NEMO's N, 3 and t); is the file cut short?"
+        ),
+        (Some(given), _) => given.check_width(width).map(|()| (given.clone(), " (as given)".into(), None)),
+        (None, Some((line, Ok(places)))) => {
+            Ok((Columns { places }, format!(" (named on line {line})"), None))
+        }
+        (None, Some((line, Err(cause)))) => refuse!(
+            "line {line}: the header {cause}; name the columns m, x, y, z, vx, vy and vz, or give `Columns`"
+        ),
+        (None, None) => {
+            let columns = Columns::by_width(width).or_else(|cause| refuse!("line {first}: {cause}"))?;
+            Ok((columns, " (by default)".into(), (width == 8).then(Ids::default)))
+        }
+    }
 }
 
-/// Whether the numbers are as many as NEMO's layout has for `count` bodies, however they are put on lines.
-fn is_nemo_length(table: &NumberTable, count: f64) -> bool {
-    (0..table.len()).map(|index| table.row(index).len()).sum::<usize>() as f64 == 3.0 + 7.0 * count
+/// Whether the table begins with NEMO's N, 3 and t, on three lines or on one.
+fn is_nemo(table: &NumberTable) -> bool {
+    let lines: Vec<Vec<f64>> = table.first_numbers().take(7).collect();
+    let widths: Vec<usize> = lines.iter().map(Vec::len).collect();
+    let below = match widths[..] {
+        [1, 1, 1, ..] => &widths[3..],
+        // If the next line has three numbers too, these are rows of `x y z`.
+        [3, next, ..] if next != 3 => &widths[1..],
+        _ => return false,
+    };
+    // ph4's header is alike, when three bodies follow it.
+    let is_ph4 = matches!(*below, [first, second, third] if first > 1 && first == second && first == third);
+    matches!(lines.concat()[..], [count, 3.0, ..] if count >= 1.0 && count.fract() == 0.0) && !is_ph4
 }
 
-/// NEMO's `atos` layout: N, 3 and t, then all masses, all positions and all velocities.
-fn parse_nemo(table: &NumberTable, count: f64, time: f64) -> Result<Snapshot> {
-    table.require_numbers(0..number_table::MAX_COLUMNS)?;
-    let values: Vec<f64> = (3..table.len()).flat_map(|index| table.row(index)).copied().collect();
-    if count.fract() != 0.0 || values.len() as f64 != 7.0 * count {
+/// NEMO's `atos` layout: N, 3 and t, then all masses, all positions and all velocities. All potentials, and all
+/// accelerations, may follow.
+fn read_nemo(table: NumberTable) -> Result<Reading<Snapshot>> {
+    let (mut snapshot, mut count) = (Snapshot::new(0.0, Vec::new()), 0);
+    let (mut seen, mut last_line) = (0_usize, 0);
+    table.each_number(|line, value| {
+        match (seen, seen.checked_sub(3)) {
+            (0, _) => {
+                count = value as usize;
+                check_count(count)?;
+            }
+            (2, _) => snapshot.time = value,
+            (_, Some(at)) if at < count => {
+                snapshot
+                    .bodies
+                    .push(Body { mass: value, ..Body::default() }.checked(|| format!("line {line}"))?);
+            }
+            (_, Some(at)) if at < 4 * count => {
+                snapshot.bodies[(at - count) / 3].position[(at - count) % 3] = value
+            }
+            (_, Some(at)) if at < 7 * count => {
+                snapshot.bodies[(at - 4 * count) / 3].velocity[(at - count) % 3] = value
+            }
+            (_, Some(at)) if at >= 11 * count => {
+                refuse!("line {line} is past NEMO's {count} bodies; keep one snapshot to a file")
+            }
+            _ => {}
+        }
+        (seen, last_line) = (seen + 1, line);
+        Ok(())
+    })?;
+    let numbers = seen.saturating_sub(3);
+    if ![7, 8, 10, 11].iter().any(|each| numbers == each * count) {
         refuse!(
-            "NEMO's header promises {count} bodies, which is {} numbers, but {} follow, up to line {}; the file \
-             is cut short, or holds more than one snapshot",
-            7.0 * count,
-            values.len(),
-            table.line(table.len() - 1)
+            "NEMO's header promises {count} bodies, which is {} numbers, but {numbers} follow, up to line {last_line}; \
+             the file is cut short, or holds more than one snapshot",
+            7 * count
         );
     }
-    let count = values.len() / 7;
-    check_count(count)?;
-    let vector = |start: usize| [values[start], values[start + 1], values[start + 2]];
-    let mut mass_lines =
-        (3..table.len()).flat_map(|index| table.row(index).iter().map(move |_| table.line(index)));
-    let body = |i: usize| {
-        let line = mass_lines.next().unwrap_or(0);
-        Body { mass: values[i], position: vector(count + 3 * i), velocity: vector(4 * count + 3 * i) }
-            .checked(|| format!("line {line}"))
-    };
-    Ok(Snapshot::new(time, (0..count).map(body).collect::<Result<_>>()?))
+    Ok(Reading::new(snapshot, "NEMO"))
 }
 
 /// The time in the comment that [`write_plain`] leaves.
 fn time_in_comment(table: &NumberTable) -> f64 {
-    let time = |line: &str| {
-        number_table::number(line.strip_prefix("time =")?.trim()).filter(|time| time.is_finite())
-    };
-    table.preamble().find_map(time).unwrap_or(0.0)
+    let time = |line: &str| number(line.strip_prefix("time =")?.trim()).filter(|time| time.is_finite());
+    table.preamble().filter_map(time).last().unwrap_or(0.0)
 }
 
 /// Rows separated by spaces, under comments that give the time and the names.

@@ -45,7 +45,7 @@ mod workloads;
 pub(crate) use scene::{MAX_COUNT, MAX_STEPS};
 pub use scene::{Scene, SceneBuilder, SceneFile};
 pub use simulation::Simulation;
-pub(crate) use states::check_extension;
+pub(crate) use states::{check_extension, state_reading};
 pub use states::{parse_state, read_state, write_state};
 
 use crate::systems::System;

@@ -6,7 +6,8 @@ use std::path::Path;
 use super::scene::MAX_COUNT;
 use crate::error::{Result, refuse};
 use crate::formats::number_table::NumberTable;
-use crate::formats::{self, Input, atomic, npy, snapshot, table};
+use crate::formats::number_table::names::{self, Header, Places};
+use crate::formats::{self, Input, Reading, atomic, npy, table};
 
 const NAMES: [&str; 6] = ["x", "y", "z", "vx", "vy", "vz"];
 const FLUID_NAMES: [&str; 2] = ["density", "pressure"];
@@ -15,82 +16,79 @@ const MAX_BYTES: u64 = 2 << 30;
 
 /// Reads rows of `x y z vx vy vz` from a file, or from standard input for `-`. See [`parse_state`].
 pub fn read_state(path: &Path) -> Result<Vec<[f64; 6]>> {
+    Ok(state_reading(path)?.value)
+}
+
+/// The same, with how the file was understood.
+pub(crate) fn state_reading(path: &Path) -> Result<Reading<Vec<[f64; 6]>>> {
     formats::load(path, MAX_BYTES, from_input)
 }
 
 /// Parses a NumPy array or a table of text whose columns are `x y z vx vy vz`, or `x y z` for particles
 /// at rest. A table with a header may have them in any order, among others.
 pub fn parse_state(bytes: &[u8]) -> Result<Vec<[f64; 6]>> {
-    from_input(Input::of(bytes))
+    Ok(from_input(Input::of(bytes))?.value)
 }
 
-fn from_input(input: Input) -> Result<Vec<[f64; 6]>> {
+fn from_input(input: Input) -> Result<Reading<Vec<[f64; 6]>>> {
     if input.start().starts_with(b"ply") {
         refuse!("PLY is written for viewers, and not read; save the state as .npy or .csv");
     }
     if npy::is_npy(input.start()) { from_array(input) } else { from_text(input) }
 }
 
-fn check_count(count: usize) -> Result<()> {
-    if count > MAX_COUNT {
-        refuse!("there are {count} particles, and the limit is {MAX_COUNT}");
-    }
-    Ok(())
-}
-
-fn from_array(input: Input) -> Result<Vec<[f64; 6]>> {
+fn from_array(input: Input) -> Result<Reading<Vec<[f64; 6]>>> {
     let shape = npy::shape(input.start())?;
     let [count @ (1..), width @ (3 | 6)] = shape[..] else {
         let shape = npy::describe_shape(&shape);
         refuse!("the shape is {shape}; a state is (N, 6), with the columns x y z vx vy vz, or (N, 3)");
     };
-    check_count(count)?;
+    if count > MAX_COUNT {
+        refuse!("there are {count} particles, and the limit is {MAX_COUNT}");
+    }
     let array = npy::parse(&input.bytes()?)?;
     if let Some(at) = array.values.iter().position(|value| !value.is_finite()) {
         refuse!("the value at [{}, {}] is {}; give it a number", at / width, at % width, array.values[at]);
     }
-    Ok(array.values.chunks(width).map(|row| pick(row, 0..width)).collect())
+    let rows = array.values.chunks(width).map(|row| std::array::from_fn(|at| *row.get(at).unwrap_or(&0.0)));
+    Ok(Reading::new(rows.collect(), format!("{} (by default)", NAMES[..width].join(","))))
 }
 
-fn from_text(input: Input) -> Result<Vec<[f64; 6]>> {
-    let table = NumberTable::read(input, MAX_COUNT)?;
-    check_count(table.len())?;
-    let width = table.width_from(0)?;
-    let columns = match table.headers().find_map(|names| named_columns(&names, width).transpose()) {
-        Some(columns) => columns?,
-        None if width == 3 || width == 6 => (0..width).collect(),
+fn from_text(input: Input) -> Result<Reading<Vec<[f64; 6]>>> {
+    let mut table = NumberTable::open(input)?;
+    let width = table.width();
+    if let Some((line, _)) = table.leading_numbers().first() {
+        refuse!(
+            "line {line} has fewer columns than the {width} of line {}; if it is no row, begin it with `# `",
+            table.first_line()
+        );
+    }
+    let (places, source) = match table.header(|header| named_places(header, width)) {
+        Some((line, Ok(places))) => (places, format!("named on line {line}")),
+        Some((line, Err(cause))) => {
+            refuse!(
+                "line {line}: the header {cause}; name the columns x, y and z, and any velocity vx, vy and vz"
+            )
+        }
+        None if width == 3 || width == 6 => (
+            std::array::from_fn(|quantity| quantity.checked_sub(1).filter(|&column| column < width)),
+            "by default".into(),
+        ),
         None => refuse!("there are {width} columns, not `x y z vx vy vz` or `x y z`; name them in a header"),
     };
-    table.require_numbers(columns.iter().copied())?;
-    Ok((0..table.len()).map(|row| pick(table.row(row), columns.iter().copied())).collect())
+    // A table's quantities begin with the mass, which a particle here does not have.
+    let reading = table.rows(&places, MAX_COUNT, |_, [_, state @ ..]| Ok(state))?;
+    Ok(Reading { layout: format!("{} ({source})", reading.layout), ..reading })
 }
 
-/// The columns that a line of `names` gives to the position and perhaps the velocity, if it is a header.
-fn named_columns(names: &[String], width: usize) -> Result<Option<Vec<usize>>> {
-    // A snapshot's quantities begin with the mass, which a particle here does not have.
-    let known: Vec<_> = names.iter().map(|name| snapshot::quantity(name)?.checked_sub(1)).collect();
-    let named = known.iter().flatten().count();
-    if names.len() != width || named < 2 {
-        return Ok(None);
+/// The columns of the position, and of the whole velocity or none of it.
+fn named_places(header: &Header, width: usize) -> Result<Places> {
+    let places = names::require(header.places(1..7)?, 1..4)?;
+    match places[4..].iter().any(Option::is_some) {
+        true => names::require(places, 4..7),
+        false if width == 6 => refuse!("names no velocity, though three more columns follow"),
+        false => Ok(places),
     }
-    let wanted = if known.iter().flatten().all(|&quantity| quantity < 3) { 3 } else { 6 };
-    if wanted == 3 && width == 6 {
-        refuse!("the header names no velocity; call those columns vx, vy and vz, or remove them");
-    }
-    let column = |quantity| {
-        let mut columns = (0..width).filter(|&column| known[column] == Some(quantity));
-        match (columns.next(), columns.next()) {
-            (Some(column), None) => Ok(column),
-            _ => refuse!("the header must have exactly one column `{}`; rename them", NAMES[quantity]),
-        }
-    };
-    (0..wanted).map(column).collect::<Result<_>>().map(Some)
-}
-
-fn pick(row: &[f64], columns: impl Iterator<Item = usize>) -> [f64; 6] {
-    let mut picked = [0.0; 6];
-    picked.iter_mut().zip(columns).for_each(|(value, column)| *value = row[column]);
-    picked
 }
 
 #[derive(Clone, Copy)]
@@ -161,7 +159,7 @@ mod tests {
     fn faults_are_named() {
         for (text, cause) in [
             ("1 2 3 4\n", "there are 4 columns"),
-            ("x,y,z,vx,vy,speed\n1,2,3,4,5,6\n", "one column `vz`"),
+            ("x,y,z,vx,vy,speed\n1,2,3,4,5,6\n", "no column `vz`"),
             ("x,y,z,red,green,blue\n1,2,3,4,5,6\n", "names no velocity"),
             ("1 2 3\n1 nan 3\n", "line 2, column 2"),
             ("ply\nformat ascii 1.0\n", "PLY"),

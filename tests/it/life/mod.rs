@@ -3,4 +3,5 @@
 mod answers;
 mod command;
 mod golly;
+mod headers;
 mod patterns;

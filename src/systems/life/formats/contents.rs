@@ -13,6 +13,8 @@ pub(super) struct Heading<'a> {
     pub(super) rule: Option<Line<'a>>,
     pub(super) generation: u64,
     pub(super) placement: Placement,
+    /// What the user should hear.
+    pub(super) notes: Vec<String>,
 }
 
 #[derive(Clone, Copy)]
@@ -22,6 +24,9 @@ pub(super) enum Placement {
     /// A box of this size, or as much larger as the cells need, lies in the middle of a bounded grid.
     /// On the unbounded plane it starts at the origin.
     Centred(I64Vec2),
+    /// An RLE header states this size. Golly centres it too, unless a side is 0 or longer than the grid's: the
+    /// cells then start at the grid's top left.
+    Stated(I64Vec2),
 }
 
 impl Default for Placement {

@@ -97,6 +97,24 @@ impl<'a> Line<'a> {
         *self = self.after(self.rest.iter().take_while(|byte| !byte.is_ascii_whitespace()).count());
     }
 
+    /// Steps over `key =`, if the rest starts with it.
+    pub(super) fn take_key(&mut self, key: &str) -> bool {
+        let mut after = *self;
+        let found = after.take_word(key) && after.take("=");
+        *self = if found { after } else { *self };
+        found
+    }
+
+    /// The line cut before the comma of the next `, key = value`, and what follows that comma.
+    pub(super) fn split_at_next_key(&self) -> (Self, Self) {
+        let before_equals =
+            self.rest.iter().position(|&byte| byte == b'=').map_or(&[][..], |at| &self.rest[..at]);
+        match before_equals.iter().rposition(|&byte| byte == b',') {
+            Some(comma) => (Self { rest: &self.rest[..comma], ..*self }, self.after(comma + 1)),
+            None => (*self, self.after(self.rest.len())),
+        }
+    }
+
     pub(super) fn expect(&mut self, word: &str) -> Result<()> {
         if self.take_word(word) { Ok(()) } else { Err(self.unexpected(format!("`{word}`"))) }
     }

@@ -24,14 +24,14 @@ use glam::I64Vec2;
 
 use self::contents::{Cells, Heading, Placement, States};
 use self::line::{Line, Lines};
-use super::bitmap::{Bitmap, MAX_COORDINATE};
+use super::bitmap::{Bitmap, MAX_COORDINATE, check_size};
 use super::grid::Grid;
 use super::pattern::{Overrides, Pattern};
 use super::rect::Rect;
 use super::rule::is_life_history;
 use crate::error::{Error, Result, refuse};
 use crate::formats::text::{WORD, decode, excerpt};
-use crate::formats::{self, Input, MAX_STREAM_BYTES, atomic, image, npy};
+use crate::formats::{self, Input, MAX_STREAM_BYTES, Reading, atomic, image, npy};
 
 /// The largest file that is read: the RLE of a 32768² soup fits.
 const MAX_FILE_BYTES: u64 = 1 << 30;
@@ -50,16 +50,16 @@ impl Pattern {
 
     /// As [`parse`](Self::parse), on another grid or under another rule.
     pub fn parse_with(bytes: &[u8], overrides: &Overrides) -> Result<Self> {
-        parse(Input::of(bytes), overrides, &|_| Ok(()))
+        Ok(parse(Input::of(bytes), overrides, &|_| Ok(()))?.value)
     }
 
     /// As [`parse_with`](Self::parse_with), from a file, or from standard input if `path` is `-`.
     pub fn read(path: &Path, overrides: &Overrides) -> Result<Self> {
-        Self::read_if(path, overrides, &|_| Ok(()))
+        Ok(Self::read_if(path, overrides, &|_| Ok(()))?.value)
     }
 
     /// The same, unless `admit` refuses its [extent](Self::extent). A few bytes may describe a gigabyte of cells.
-    pub(crate) fn read_if(path: &Path, overrides: &Overrides, admit: Admit) -> Result<Self> {
+    pub(crate) fn read_if(path: &Path, overrides: &Overrides, admit: Admit) -> Result<Reading<Self>> {
         formats::load(path, MAX_FILE_BYTES, |input| parse(input, overrides, admit))
     }
 
@@ -74,9 +74,14 @@ impl Pattern {
     pub fn write(&self, path: &Path) -> Result<()> {
         formats::by_extension(path, WRITERS)?(self, path)
     }
+
+    /// Writes a PNG with the live cells black on white. Golly takes every pixel that is not white for alive.
+    pub(crate) fn write_black_on_white(&self, path: &Path) -> Result<()> {
+        raster::write_png(self, path, u8::MAX)
+    }
 }
 
-fn parse(input: Input, overrides: &Overrides, admit: Admit) -> Result<Pattern> {
+fn parse(input: Input, overrides: &Overrides, admit: Admit) -> Result<Reading<Pattern>> {
     if input.start().starts_with(&[0x1f, 0x8b]) {
         return parse_unpacked(Input::of(&gunzip(input)?), overrides, admit);
     }
@@ -105,16 +110,13 @@ fn gunzip(input: Input) -> Result<Vec<u8>> {
     Ok(unpacked)
 }
 
-fn parse_unpacked(input: Input, overrides: &Overrides, admit: Admit) -> Result<Pattern> {
+fn parse_unpacked(input: Input, overrides: &Overrides, admit: Admit) -> Result<Reading<Pattern>> {
     if npy::is_npy(input.start()) {
         return build(raster::open(input)?, overrides, admit);
     }
     let start = text_of(input.start())?;
-    if !states_its_size(&start)? && input.length() > Some(MAX_STREAM_BYTES) {
-        refuse!(
-            "this is larger than the limit of {} MiB for a pattern that states no size; save it as RLE",
-            MAX_STREAM_BYTES >> 20
-        );
+    if input.length() > Some(MAX_STREAM_BYTES) {
+        check_stated_size(&start)?;
     }
     if start.trim_ascii_start().starts_with("[M2]") {
         return build(macrocell::open(Lines::new(&macrocell::read_text(input)?))?, overrides, admit);
@@ -129,11 +131,17 @@ fn parse_unpacked(input: Input, overrides: &Overrides, admit: Admit) -> Result<P
     }
 }
 
-/// Whether the start of a file holds an RLE header. A size past the limits is refused.
-fn states_its_size(start: &str) -> Result<bool> {
+/// A long file is read only if it starts with an RLE header whose size is within the limits.
+fn check_stated_size(start: &str) -> Result<()> {
     let lines = Lines::new(start.rsplit_once('\n').map_or("", |(whole_lines, _)| whole_lines));
-    let is_rle = !start.trim_ascii_start().starts_with("[M2]") && matches!(Kind::of(&lines), Ok(Kind::Rle));
-    Ok(is_rle && rle::open(lines)?.1.has_header)
+    let size = if matches!(Kind::of(&lines), Ok(Kind::Rle)) { rle::open(lines)?.1.size } else { None };
+    let Some(size) = size else {
+        refuse!(
+            "this is larger than the limit of {} MiB for a pattern that states no size; save it as RLE",
+            MAX_STREAM_BYTES >> 20
+        );
+    };
+    check_size("the pattern", Rect::centred(size))
 }
 
 fn text_of(bytes: &[u8]) -> Result<Cow<'_, str>> {
@@ -173,7 +181,11 @@ impl Kind {
     }
 }
 
-fn build((heading, mut body): (Heading, impl Cells), overrides: &Overrides, admit: Admit) -> Result<Pattern> {
+fn build(
+    (heading, mut body): (Heading, impl Cells),
+    overrides: &Overrides,
+    admit: Admit,
+) -> Result<Reading<Pattern>> {
     let stated = heading.rule.map_or(Ok(String::new()), rule_text)?;
     let (rule, grid) = overrides.apply(&stated).map_err(|error| match heading.rule {
         Some(line) if *overrides == Overrides::default() => line.error(error),
@@ -191,7 +203,8 @@ fn build((heading, mut body): (Heading, impl Cells), overrides: &Overrides, admi
     }
     let mut cells = Bitmap::new(bounds)?;
     body.runs(states, &mut |x, y, length| cells.set_run(x, y, length))?;
-    Ok(Pattern { rule, grid, generation: heading.generation, cells: cells.moved(origin) })
+    let value = Pattern { rule, grid, generation: heading.generation, cells: cells.moved(origin) };
+    Ok(Reading { notes: heading.notes, ..Reading::new(value, "pattern") })
 }
 
 fn rule_text(line: Line) -> Result<String> {
@@ -204,10 +217,17 @@ fn rule_text(line: Line) -> Result<String> {
 
 /// Where the file's cell (0, 0) goes, given the `bounds` of its live cells.
 fn place(placement: Placement, bounds: Rect, grid: Grid) -> Result<I64Vec2> {
+    let top_left = grid.extent(Rect::default()).start;
+    let fits = |rect: Rect| grid.check_holds(rect).is_ok();
     let (origin, needed) = match placement {
         Placement::At(origin) => (origin, bounds.moved(origin)),
-        Placement::Centred(_) if grid == Grid::UNBOUNDED => (I64Vec2::ZERO, bounds),
-        Placement::Centred(size) => {
+        _ if grid == Grid::UNBOUNDED => (I64Vec2::ZERO, bounds),
+        Placement::Stated(size)
+            if (size.min_element() == 0 || !fits(Rect::centred(size))) && fits(bounds.moved(top_left)) =>
+        {
+            (top_left, bounds.moved(top_left))
+        }
+        Placement::Centred(size) | Placement::Stated(size) => {
             let frame = Rect::centred(size.max(bounds.end));
             (frame.start, frame)
         }
@@ -226,7 +246,7 @@ const WRITERS: &[(&str, Writer)] = &[
     ("rle.gz", write_gzipped_rle),
     ("cells", write_plaintext),
     ("txt", write_plaintext),
-    ("png", raster::write_png),
+    ("png", |pattern, path| raster::write_png(pattern, path, 0)),
     ("npy", raster::write_npy),
 ];
 

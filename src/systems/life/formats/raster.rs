@@ -1,4 +1,4 @@
-//! The cells as a picture or a NumPy array: 1 or white is alive, and row 0 is the top.
+//! The cells as a picture or a NumPy array: 1 is alive, and row 0 is the top.
 
 use std::path::Path;
 
@@ -50,13 +50,15 @@ pub(super) fn write_npy(pattern: &Pattern, path: &Path) -> Result<()> {
     npy::write(path, &[extent.height(), extent.width()], cells)
 }
 
-pub(super) fn write_png(pattern: &Pattern, path: &Path) -> Result<()> {
+/// `dead` is the byte of eight dead cells: 0 for black, or 255 for white.
+pub(super) fn write_png(pattern: &Pattern, path: &Path, dead: u8) -> Result<()> {
     let extent = pattern.extent();
     // A PNG cannot be empty, so a pattern that has died out is one dead cell.
     image::write_bits(path, extent.width().max(1), extent.height().max(1), |y, bytes| {
         let row = pattern.cells.row(extent.start.y + y as i64);
+        bytes.fill(dead);
         for (x, byte) in extent.columns().step_by(8).zip(bytes) {
-            *byte = (row.word_at(x) as u8).reverse_bits();
+            *byte ^= (row.word_at(x) as u8).reverse_bits();
         }
     })
 }

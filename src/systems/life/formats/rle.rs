@@ -8,12 +8,13 @@ use super::contents::{Cells, Heading, Placement, States};
 use super::line::{Line, Lines};
 use super::plaintext;
 use crate::error::Result;
-use crate::systems::life::bitmap::{MAX_SIDE, check_size};
+use crate::formats::text::{WORD, excerpt};
+use crate::systems::life::bitmap::MAX_SIDE;
 use crate::systems::life::pattern::Pattern;
-use crate::systems::life::rect::Rect;
 
 /// The longest line that is written, by the format's custom.
 const LINE_LENGTH: usize = 70;
+const MOST_NOTED_KEYS: usize = 4;
 
 /// Whether a file is RLE, given its first line that is no comment. Plaintext has none of these marks.
 pub(super) fn starts_with(line: Line) -> bool {
@@ -22,12 +23,13 @@ pub(super) fn starts_with(line: Line) -> bool {
 
 fn is_header(line: &Line) -> bool {
     let mut line = *line;
-    line.take_word("x") && line.take("=")
+    line.take_key("x")
 }
 
 pub(super) struct Runs<'a> {
     lines: Lines<'a>,
-    pub(super) has_header: bool,
+    /// What the header states, if there is one.
+    pub(super) size: Option<I64Vec2>,
 }
 
 pub(super) fn open(mut lines: Lines<'_>) -> Result<(Heading<'_>, Runs<'_>)> {
@@ -36,11 +38,11 @@ pub(super) fn open(mut lines: Lines<'_>) -> Result<(Heading<'_>, Runs<'_>)> {
     // Golly heeds these lines only at the very top, and takes them for comments further down.
     while let Some(mut line) = lines.next_if(|line| line.rest().starts_with(b"#CXRLE")) {
         while !line.is_blank() {
-            if line.take("Pos=") {
+            if line.take_key("Pos") {
                 let x = line.coordinate()?;
                 line.expect(",")?;
                 position = Some(I64Vec2::new(x, line.coordinate()?));
-            } else if line.take("Gen=") {
+            } else if line.take_key("Gen") {
                 heading.generation = line.generation()?;
             } else {
                 line.skip_word();
@@ -54,26 +56,36 @@ pub(super) fn open(mut lines: Lines<'_>) -> Result<(Heading<'_>, Runs<'_>)> {
     }
     let header = lines.next_if(is_header);
     let size = header.map(|line| parse_header(line, &mut heading)).transpose()?;
-    heading.placement = position.map_or(Placement::Centred(size.unwrap_or_default()), Placement::At);
-    Ok((heading, Runs { lines, has_header: header.is_some() }))
+    let unplaced = size.map_or(Placement::Centred(I64Vec2::ZERO), Placement::Stated);
+    heading.placement = position.map_or(unplaced, Placement::At);
+    if !lines.clone().any(|line| !line.is_comment() && line.rest().contains(&b'!')) {
+        heading.notes.push("the RLE does not end in `!`, so it may be cut short".to_owned());
+    }
+    Ok((heading, Runs { lines, size }))
 }
 
-/// Reads `x = 3, y = 3, rule = B3/S23`, and returns the size.
-fn parse_header<'a>(start: Line<'a>, heading: &mut Heading<'a>) -> Result<I64Vec2> {
-    let mut line = start;
+/// Reads `x = 3, y = 3, rule = B3/S23`, and returns the size. It may be overstated, so the cells are what counts.
+fn parse_header<'a>(mut line: Line<'a>, heading: &mut Heading<'a>) -> Result<I64Vec2> {
     let mut side = |key, what| -> Result<i64> {
         line.expect(key)?;
         line.expect("=")?;
-        let length = line.number(what, MAX_SIDE)?;
+        let length = line.number(what, i32::MAX.into())?;
         line.take(",");
         Ok(length)
     };
     let size = I64Vec2::new(side("x", "a width")?, side("y", "a height")?);
-    check_size("the pattern", Rect::centred(size)).map_err(|error| start.error(error))?;
-    if !line.is_blank() {
-        line.expect("rule")?;
+    while !line.is_blank() {
+        let length = line.rest().iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
+        let key = excerpt(&String::from_utf8_lossy(&line.rest()[..length]), WORD);
+        line = line.after(length);
         line.expect("=")?;
-        heading.rule = Some(line);
+        let (value, rest) = line.split_at_next_key();
+        if key.eq_ignore_ascii_case("rule") {
+            heading.rule = Some(value);
+        } else if heading.notes.len() < MOST_NOTED_KEYS {
+            heading.notes.push(format!("the header's key {key:?} is ignored, as in Golly"));
+        }
+        line = rest;
     }
     Ok(size)
 }
@@ -88,13 +100,18 @@ impl Cells for Runs<'_> {
             last_line = Some(line);
             for (index, &byte) in line.rest().iter().enumerate() {
                 let here = || line.after(index);
+                let too_large = |what| {
+                    here().error(format!(
+                        "{what} is past the limit of {MAX_SIDE} cells a side and 65536x65536 in all"
+                    ))
+                };
                 let state = match byte {
                     b' ' | b'\t' => continue,
                     b'!' => return Ok(()),
                     b'0'..=b'9' => {
                         let longer = 10 * count.unwrap_or(0) + i64::from(byte - b'0');
                         if longer > MAX_SIDE {
-                            return Err(here().error(format!("a run count is past the limit of {MAX_SIDE}")));
+                            return Err(too_large("a run count"));
                         }
                         count = Some(longer);
                         continue;
@@ -103,7 +120,7 @@ impl Cells for Runs<'_> {
                     b'o' => 1,
                     b'A'..=b'X' => i64::from(byte - b'A') + 1,
                     // Old collections mark some live cells with these, and Golly obliges.
-                    b'p'..=b'y' if self.has_header => match line.rest().get(index + 1) {
+                    b'p'..=b'y' if self.size.is_some() => match line.rest().get(index + 1) {
                         Some(&low @ b'A'..=b'X') => 24 * i64::from(byte - b'o') + i64::from(low - b'A') + 1,
                         _ => 1,
                     },
@@ -118,9 +135,7 @@ impl Cells for Runs<'_> {
                 }
                 (x, y) = if byte == b'$' { (0, y + length) } else { (x + length, y) };
                 if x > MAX_SIDE || y > MAX_SIDE {
-                    return Err(
-                        here().error(format!("the pattern is past the limit of {MAX_SIDE} cells a side"))
-                    );
+                    return Err(too_large("the pattern"));
                 }
             }
         }

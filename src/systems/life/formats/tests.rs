@@ -33,6 +33,8 @@ const FORMS: &[&str] = &[
     "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n",
     "bo$2bo$3o!",
     "x=3,y=3\nbo$2bo$3o",
+    "x = 2000000000, y = 100000, h = 0, rule = B3/S23, v = 0\nbo$2bo$3o!",
+    "#CXRLE Pos = -1, 0 Gen = 0\nx = 4, y = 3\n2bo$3bo$b3o!",
     "\n\n  x = 3, y = 3, rule = Life,\nbo$2bo$3o! and then some text\n#C more",
     "#N Glider\n#P 5 5\n#R 7 7\nx = 3, y = 3\nbo$\n#C a comment among the cells\n\n2bo$ 3o!",
     "#P 5 5\nx = 3, y = 3\nbo$2bo$3o!",
@@ -126,7 +128,8 @@ fn junk_and_excess_are_refused_with_the_place_and_the_cause() {
         ("x = 30000, y = 1, rule = B3/S23:P64,64\n30000o!", "is 30000x1, with its top left at (-15000, 0)"),
         ("#CXRLE Pos=4,0\nx = 1, y = 1, rule = B3/S23:T8,8\no!", "does not fit on the 8x8 torus"),
         ("x = 99999999999999999999, y = 1\no!", "a width is past the limit"),
-        ("x = 70000, y = 70000\no!", "70000x70000, past the limit"),
+        ("x = 70000, y = 70000\no69999$69999bo!", "70000x70000, past the limit"),
+        ("x = 3, y = 1 junk\no!", "line 1, column 18: expected `=`"),
         ("99999999999999999999o!", "a run count is past the limit"),
         ("1000000b1000000bo!", "past the limit of 1048576 cells a side"),
         ("o1000000$1000000bo!", "1000001x1000001, past the limit"),
@@ -157,26 +160,15 @@ fn a_macrocell_of_astronomical_size_is_refused_from_its_tree_alone() {
 }
 
 #[test]
-fn the_start_of_a_long_file_shows_whether_it_is_past_the_limits() {
-    let cells = "bo$\n".repeat(20_000);
-    // Had it been read to its end, the zero byte would be the complaint.
-    assert!(refusal(format!("x = 70000, y = 70000\n{cells}\0")).contains("past the limit"));
-    for padding in 65_520..65_540 {
-        assert_eq!(
-            parsed(format!("#{}\nx = 2, y = 20000\n{cells}!", " ".repeat(padding))).population(),
-            20_000
-        );
-    }
-}
-
-#[test]
-fn a_long_file_that_states_no_size_is_refused_unread() {
+fn a_long_file_that_states_no_size_or_too_large_a_one_is_refused_unread() {
     let file = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(&file, ".O.\n".repeat(20_000)).unwrap();
-    file.as_file().set_len(MAX_STREAM_BYTES + 1).unwrap();
-    assert!(
-        Pattern::read(file.path(), &Overrides::default()).unwrap_err().to_string().contains("states no size")
-    );
+    for (header, row, cause) in
+        [("", ".O.\n", "states no size"), ("x = 70000, y = 70000\n", "bo$\n", "70000x70000, past")]
+    {
+        std::fs::write(&file, header.to_owned() + &row.repeat(20_000)).unwrap();
+        file.as_file().set_len(MAX_STREAM_BYTES + 1).unwrap();
+        assert!(Pattern::read(file.path(), &Overrides::default()).unwrap_err().to_string().contains(cause));
+    }
 }
 
 #[test]
