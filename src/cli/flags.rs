@@ -26,6 +26,7 @@ const FLAGS: &[Row] = &[
     (&["nbody", "potential"], "`Columns`", "--columns"),
     (&["nbody"], "`Checkpoint::read`", "--resume"),
     (&["nbody"], "`Checkpoint::write`", "--checkpoint"),
+    (&["nbody"], "`Precision::DoubleSingle`", "--precision double-single"),
     (&["nbody"], "`Precision::Single`", "--precision single"),
     (&["nbody"], "`Settings::dt`", "--dt"),
     (&["nbody"], "`Settings::eta`", "--eta"),

@@ -1,7 +1,9 @@
 //! `quadpass nbody`.
 
 mod accuracy;
+mod check;
 mod files;
+mod precision;
 mod restart;
 mod stops;
 

@@ -5,20 +5,22 @@ mod numerics;
 mod outputs;
 
 use clap::Args;
+use serde_json::json;
 
 use self::input::Input;
 use self::numerics::Numerics;
 use self::outputs::Outputs;
 use super::common::{Common, Run};
+use super::flags::with_flags;
 use super::progress::Progress;
-use super::report::Report;
+use super::report::{Report, notice};
 use super::series::Series;
 use super::simulate::{Job, simulate};
 use super::values;
 use super::watch::Watch;
 use crate::error::Result;
 use crate::stream::Backend;
-use crate::systems::nbody::{Checkpoint, Simulation};
+use crate::systems::nbody::{Beginning, Checkpoint, Simulation};
 use crate::verify::Verdict;
 
 /// A star cluster, or any few bodies, under gravity by direct summation
@@ -60,8 +62,8 @@ impl Arguments {
         let precision = self.numerics.explain(&start, &run.backend, until > now || plan.checkpoint.is_some());
         let watcher = self.watch.start(&self.common, &run)?;
         let mut simulation = start.simulation(&mut run, until)?;
-        let beginning = self.watch.view.then(|| simulation.checkpoint()).transpose()?;
-        let job = NbodyJob { outputs: &self.outputs, snapshots, beginning };
+        let reset = self.watch.view.then(|| simulation.checkpoint()).transpose()?;
+        let job = NbodyJob { outputs: &self.outputs, snapshots, reset, beginning: None, warned: 0 };
         let mut report = simulate(job, simulation, &plan, run, watcher)?;
         report.put("integrator", settings.integrator).put("precision", precision);
         report.number("softening", settings.softening).layout(layout);
@@ -73,7 +75,20 @@ struct NbodyJob<'a> {
     outputs: &'a Outputs,
     snapshots: Option<Series<'a>>,
     /// Where the window's reset goes back to. It is kept only if there is a window.
-    beginning: Option<Checkpoint>,
+    reset: Option<Checkpoint>,
+    /// Where `--check` starts from.
+    beginning: Option<Beginning>,
+    /// How many of the simulation's warnings have been printed.
+    warned: usize,
+}
+
+impl NbodyJob<'_> {
+    fn print_warnings(&mut self, simulation: &Simulation) {
+        for warning in simulation.warnings().skip(self.warned) {
+            notice(warning);
+            self.warned += 1;
+        }
+    }
 }
 
 impl Job<Simulation> for NbodyJob<'_> {
@@ -81,7 +96,8 @@ impl Job<Simulation> for NbodyJob<'_> {
     const SURVIVES_FAILURE: bool = true;
 
     fn check_start(&mut self, simulation: &mut Simulation, _: &Backend) -> Result<Option<Verdict>> {
-        Ok(Some(Verdict::new("the first force sum", simulation.compare()?)))
+        self.beginning = Some(simulation.beginning()?);
+        Ok(None)
     }
 
     fn write_output(&mut self, simulation: &mut Simulation, run: &mut Run, number: u64) -> Result<()> {
@@ -93,12 +109,18 @@ impl Job<Simulation> for NbodyJob<'_> {
         simulation.check_energy()
     }
 
+    fn inspect(&mut self, simulation: &mut Simulation) -> Result<()> {
+        self.print_warnings(simulation);
+        Ok(())
+    }
+
     fn write_checkpoint(&mut self, simulation: &mut Simulation) -> Result<()> {
         self.outputs.write_progress(simulation)
     }
 
     fn restart(&mut self, simulation: &mut Simulation, backend: &Backend) -> Result<Simulation> {
-        Simulation::resume(backend, self.beginning.clone().map_or_else(|| simulation.checkpoint(), Ok)?)
+        self.warned = 0;
+        Simulation::resume(backend, self.reset.clone().map_or_else(|| simulation.checkpoint(), Ok)?)
     }
 
     fn finish(&mut self, simulation: &mut Simulation, run: &mut Run) -> Result<Report> {
@@ -113,10 +135,17 @@ impl Job<Simulation> for NbodyJob<'_> {
         report.number("energy_error", simulation.energy_error()?);
         report.put("interactions", simulation.interactions()).put("blocks", simulation.blocks());
         report.put("gpu_bytes", run.backend.gpu().map_or(0, |gpu| gpu.peak_memory()));
-        Ok(report.stopped_by(simulation.check_energy().err()))
+        let energy = simulation.check_energy();
+        self.print_warnings(simulation);
+        if self.warned > 0 {
+            let entry = |warning| json!({ "message": with_flags(warning) });
+            report.put("warnings", simulation.warnings().map(entry).collect::<Vec<_>>());
+        }
+        Ok(report.stopped_by(energy.err()))
     }
 
     fn check_end(self, mut simulation: Simulation, _: &Backend) -> Result<Verdict> {
-        Ok(Verdict::new("the last force sum", simulation.compare()?))
+        let beginning = self.beginning.map_or_else(|| simulation.beginning(), Ok)?;
+        simulation.compare(beginning)
     }
 }

@@ -3,14 +3,15 @@
 //! | Bytes | Contents, little-endian |
 //! |---|---|
 //! | 16 | `QUADPASS NBODY\r\n` |
-//! | 4 | the version, 1 |
+//! | 4 | the version, 2 |
 //! | 4 | the length of the header |
 //! | | the header: [`Run`] as JSON |
 //! | | a row of `f64` for each body: its mass as it was read, then its state in internal units |
 //! | 4 | the CRC-32 of all that comes before |
 //!
 //! Hermite's state is mass, time, step, position, velocity, acceleration and jerk. A fixed step's is mass, the
-//! two parts of the position and the two of the velocity.
+//! two parts of the position and the two of the velocity. Version 1 lacks some of the header's fields, which then
+//! take their defaults.
 
 use std::path::Path;
 
@@ -29,7 +30,7 @@ use crate::formats::text::{LINE, excerpt};
 use crate::formats::{self, Input, atomic, snapshot};
 
 const MAGIC: &[u8; 16] = b"QUADPASS NBODY\r\n";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 /// Room for the most bodies and a long table of diagnostics.
 const MAX_BYTES: u64 = 1 << 30;
 const HERMITE_ROW: usize = 16;
@@ -217,8 +218,10 @@ fn header_length(bytes: &[u8]) -> Result<(u32, &[u8])> {
     };
     let (version, rest) = rest.split_first_chunk().ok_or_else(|| cut_short(bytes))?;
     let version = u32::from_le_bytes(*version);
-    if version != VERSION {
-        refuse!("the checkpoint has version {version}, and this quadpass reads {VERSION}; use a newer one");
+    if !(1..=VERSION).contains(&version) {
+        refuse!(
+            "the checkpoint has version {version}, and this quadpass reads 1 to {VERSION}; use a newer one"
+        );
     }
     let (length, rest) = rest.split_first_chunk().ok_or_else(|| cut_short(bytes))?;
     Ok((u32::from_le_bytes(*length), rest))

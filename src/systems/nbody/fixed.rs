@@ -58,7 +58,12 @@ pub(super) struct Stage {
     pub(super) kick: f64,
 }
 
-fn stages(integrator: Integrator, dt: f64) -> Vec<Stage> {
+/// The last, shorter step that goes from `now` to `time`. It is zero where only rounding parts them.
+pub(super) fn rest(now: f64, time: f64) -> f64 {
+    if time - now <= time * TIME_SLACK { 0.0 } else { time - now }
+}
+
+pub(super) fn stages(integrator: Integrator, dt: f64) -> Vec<Stage> {
     let stage = |base, drift, kick| Stage { base, drift, kick };
     let drift = stage(Base::Current, dt / 2.0, 0.0);
     match integrator {
@@ -140,8 +145,8 @@ impl Method for FixedStep {
 
     fn copy_at(&mut self, time: f64) -> Result<Vec<Star>, Stop> {
         self.catch_up()?;
-        let rest = time - self.time();
-        if rest <= time * TIME_SLACK {
+        let rest = rest(self.time(), time);
+        if rest == 0.0 {
             return Ok(self.last_finite.0.iter().map(Phase::star).collect());
         }
         stages(self.integrator, rest).into_iter().try_for_each(|stage| self.stepper.stage(stage))?;

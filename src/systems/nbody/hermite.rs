@@ -124,7 +124,7 @@ fn advance(
 }
 
 /// Integrates the cubic that has the acceleration and the jerk of both ends of the step.
-fn correct(old: &Star, new: &Force, time: f64) -> Star {
+pub(super) fn correct(old: &Star, new: &Force, time: f64) -> Star {
     let dt = time - old.time;
     let (a0, j0, a1, j1) = (old.acceleration, old.jerk, new.acceleration, new.jerk);
     let dv = dt * ((a0 + a1) / 2.0 + dt * (j0 - j1) / 12.0);

@@ -41,6 +41,16 @@ pub(super) enum State {
     Fixed(Vec<Phase>),
 }
 
+impl State {
+    /// Hermite's are each at their own time. The others have no clock, and count as at time zero.
+    pub(super) fn into_stars(self) -> Vec<Star> {
+        match self {
+            Self::Hermite(stars) => stars,
+            Self::Fixed(phases) => phases.iter().map(Phase::star).collect(),
+        }
+    }
+}
+
 /// What the trajectory has cost so far. Copies for output are not counted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Work {

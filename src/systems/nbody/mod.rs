@@ -10,10 +10,10 @@
 //! it. That loop is written once, over a trait that the three paths implement:
 //!
 //! - **classic** follows Geldof's *Generic Computing on a Graphics Processing Unit* (2007): a pass for each
-//!   source, and every body uploaded for every block.
+//!   source, and every body uploaded for every block. Its RK2 is that of Playne, Johnson and Hawick's
+//!   *Benchmarking GPU Devices with N-Body Simulations* (2009): two passes a step.
 //! - **tuned** keeps the bodies on the GPU, loops over the sources in the shader, and holds each position
-//!   in two floats. It also runs leapfrog, and the RK2 of Playne, Johnson and Hawick's *Benchmarking GPU Devices
-//!   with N-Body Simulations* (2009), wholly in shaders.
+//!   in two floats. It also runs leapfrog and RK2 wholly in shaders.
 //! - **cpu** sums in `f64`, and is the reference for the other two.
 //!
 //! ```
@@ -33,6 +33,7 @@
 mod checkpoint;
 mod checks;
 mod classic;
+mod classic_rk2;
 mod classic_solver;
 mod compare;
 mod cpu;
@@ -42,10 +43,13 @@ mod engine;
 mod experiments;
 mod fixed;
 mod forces;
+mod hazards;
 mod hermite;
 pub(crate) mod history;
 mod method;
 mod models;
+mod neighbours;
+mod rounding;
 mod settings;
 mod simulation;
 mod start;
@@ -54,6 +58,7 @@ mod stepping;
 mod tests;
 mod timestep;
 mod tuned;
+mod twin;
 mod units;
 mod workloads;
 
@@ -61,6 +66,7 @@ pub use checkpoint::Checkpoint;
 pub use diagnostics::Diagnostics;
 pub use models::{plummer, two_clusters};
 pub use settings::{Criterion, Integrator, Precision, Scheme, Settings};
+pub(crate) use simulation::Beginning;
 pub use simulation::Simulation;
 
 use crate::systems::System;

@@ -1,20 +1,22 @@
 //! A run: an integrator, its time in the user's units, and its diagnostics.
 
+mod check;
 mod guard;
 
+pub(crate) use check::Beginning;
+
 use super::checkpoint::{Checkpoint, Run};
-use super::compare;
 use super::diagnostics::{self, Diagnostics, HOST_ENERGY_BODIES};
 use super::forces::{Force, Star};
+use super::hazards::Warning;
 use super::method::{Method, Stop, Work};
-use super::settings::{Integrator, Settings};
+use super::settings::Settings;
 use super::start::Plan;
 use super::units::Units;
 use crate::error::{Error, Result, refuse};
 use crate::formats::snapshot::{self, Snapshot};
 use crate::render::picture::Picture;
 use crate::stream::Backend;
-use crate::verify::Comparison;
 
 /// The longest run, in fixed steps or in the longest steps.
 const MAX_STEPS: f64 = (1_u64 << 32) as f64;
@@ -31,6 +33,9 @@ pub struct Simulation {
     cache: Cache,
     /// The work and the elapsed time at the last inspection.
     inspected: (Work, f64),
+    /// The blocks that had been taken at the last search for hazards.
+    surveyed: u64,
+    warnings: Vec<Warning>,
 }
 
 /// What is known of the bodies at the time reached, each part found when it is first wanted.
@@ -97,7 +102,7 @@ impl Simulation {
     /// The rest of [`Self::new`]: measures the initial diagnostics on the host.
     pub(crate) fn measure_start(&mut self) -> Result<()> {
         self.run.initial = self.diagnostics()?;
-        Ok(())
+        self.survey()
     }
 
     /// Goes on from a checkpoint. On the path and driver that wrote it, the bits are those of an unbroken run.
@@ -109,8 +114,8 @@ impl Simulation {
     }
 
     fn assemble(run: Run, plan: Plan, masses: Vec<f64>, method: Box<dyn Method>) -> Self {
-        let inspected = (run.work, run.elapsed);
-        Self { run, plan, masses, method, cache: Cache::default(), inspected }
+        let (inspected, surveyed) = ((run.work, run.elapsed), run.work.blocks);
+        Self { run, plan, masses, method, cache: Cache::default(), inspected, surveyed, warnings: Vec::new() }
     }
 
     /// Integrates to exactly `until`, and checks the energy there.
@@ -135,6 +140,12 @@ impl Simulation {
     /// The pulls of one body on another that the trajectory has needed.
     pub fn interactions(&self) -> u64 {
         self.run.work.interactions
+    }
+
+    /// Why the result may be wrong though the energy is kept: a pair too close for this path's floats, say, or
+    /// an orbit too quick for the fixed step. Each names its cause and a remedy, and later ones are appended.
+    pub fn warnings(&self) -> impl Iterator<Item = &str> {
+        self.warnings.iter().map(|warning| warning.text.as_str())
     }
 
     /// The bodies at the time reached, in the order of the input.
@@ -197,7 +208,7 @@ impl Simulation {
     pub(crate) fn aim_at(&mut self, until: f64) -> Result<()> {
         check_goal(until, [self.run.start, self.run.time], self.plan.step * self.run.units.time)?;
         self.run.goal = until;
-        Ok(())
+        self.survey()
     }
 
     /// Takes one step if it ends by `until`. If none does, sets the clock to `until` and returns true.
@@ -250,16 +261,6 @@ impl Simulation {
             self.internal_forces()?;
         }
         self.stars().map(drop)
-    }
-
-    /// Applies the run's force kernel to the bodies at the time reached, and compares it with the CPU path.
-    pub(crate) fn compare(&mut self) -> Result<Comparison> {
-        let (engine, stars) = (self.plan.engine.clone(), self.stars()?.to_vec());
-        let comparison = match self.run.settings.integrator {
-            Integrator::Hermite => compare::all_forces(&engine, &stars, self.internal_forces()?),
-            _ => compare::accelerations(&engine, &stars, &mut *engine.stepper(stars.len())?)?,
-        };
-        Ok(comparison.of(format!("the force sum at t = {}, in rescaled units", self.run.time)))
     }
 
     fn stars(&mut self) -> Result<&[Star]> {

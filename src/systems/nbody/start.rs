@@ -44,7 +44,7 @@ impl Plan {
             );
         }
         let softening = settings.softening / units.length;
-        let engine = Engine { backend: backend.clone(), precision: settings.precision, softening };
+        let engine = Engine { units, ..Engine::new(backend.clone(), settings.precision, softening) };
         Ok(Self { engine, step, settings: settings.clone() })
     }
 
@@ -98,7 +98,7 @@ impl Plan {
                 Box::new(Hermite::resume(solver, rule, stars, work)?)
             }
             State::Fixed(phases) => {
-                let stepper = self.engine.stepper(phases.len())?;
+                let stepper = self.engine.stepper(self.settings.integrator, phases.len())?;
                 Box::new(FixedStep::new(stepper, self.settings.integrator, self.step, phases, work)?)
             }
         })

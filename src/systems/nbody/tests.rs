@@ -1,6 +1,5 @@
 //! Tests of the force sum at sizes beyond what `verify` has time for.
 
-use super::compare::{self, InputError};
 use super::engine::Engine;
 use super::forces::{Star, all_indices};
 use super::units::Units;
@@ -8,12 +7,11 @@ use super::*;
 use crate::stream::{Backend, Gpu, Variant};
 
 fn cluster(count: usize) -> Vec<Star> {
-    let units = Units { length: 1.0, time: 1.0 };
-    plummer(count, 5).unwrap().bodies.iter().map(|body| units.star(body, 1.0)).collect()
+    plummer(count, 5).unwrap().bodies.iter().map(|body| Units::ONE.star(body, 1.0)).collect()
 }
 
 fn tuned(gpu: &Gpu, precision: Precision) -> Engine {
-    Engine { backend: Backend::Gl(gpu.clone(), Variant::Tuned), precision, softening: 1.0 / 256.0 }
+    Engine::new(Backend::Gl(gpu.clone(), Variant::Tuned), precision, 1.0 / 256.0)
 }
 
 /// A cut-off loop would lose whole percents of the potential, and rounding the input loses under a millionth.
@@ -26,13 +24,7 @@ fn assert_right_on_a_few(engine: &Engine, stars: &[Star]) {
     for (found, expected) in found.iter().zip(&expected) {
         assert!((found.potential / expected.potential - 1.0).abs() < 1e-6, "{found:?} for {expected:?}");
     }
-    let comparison = compare::forces(
-        engine,
-        &compare::rounded_as_on_path(engine, stars),
-        &block,
-        &found,
-        InputError::default(),
-    );
+    let comparison = compare::forces(engine, stars, 0.0, &block, &found).worst;
     assert!(comparison.ok(), "{comparison}");
 }
 
@@ -58,9 +50,10 @@ fn a_block_too_large_for_one_batch_is_right_in_every_batch() {
         &engine,
         &stars,
         &engine.solver(stars.len()).unwrap().forces_on_all(&stars).unwrap(),
-    );
+    )
+    .worst;
     assert!(hermite.ok(), "{hermite}");
-    let kick = compare::accelerations(&engine, &stars, &mut *engine.stepper(stars.len()).unwrap()).unwrap();
+    let kick = checks::kick(&engine, &stars).unwrap();
     assert!(kick.ok(), "{kick}");
 }
 
@@ -74,4 +67,17 @@ fn splitting_the_passes_into_short_draws_changes_no_bits() {
         (forces, gpu.passes())
     });
     assert!(whole.0 == split.0 && split.1 > whole.1 + 10, "{} and {} draws", whole.1, split.1);
+}
+
+#[test]
+fn a_body_takes_128_bytes_under_hermite_and_192_under_a_fixed_step() {
+    const BODIES: usize = 1 << 18;
+    let gpu = crate::testing::gpu();
+    let engine = Engine { tuning: tuned::tuning::Tuning::HARDWARE, ..tuned(&gpu, Precision::DoubleSingle) };
+    let beyond = |each: usize| gpu.memory() as f64 - (each * BODIES) as f64;
+    let solver = engine.solver(BODIES).unwrap();
+    assert!((0.0..30e6).contains(&beyond(128)), "{}", gpu.memory());
+    drop(solver);
+    let _stepper = engine.stepper(Integrator::Rk2, BODIES).unwrap();
+    assert!((0.0..30e6).contains(&beyond(192)), "{}", gpu.memory());
 }

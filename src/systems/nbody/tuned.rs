@@ -4,15 +4,17 @@
 //! predicts every body; [`sum`] finds the forces; and only the block's are read back. RK2 and leapfrog need
 //! the host for nothing, and run wholly in [`stepper`]'s passes.
 
-pub(super) mod partition;
+mod partition;
 mod resident;
-mod self_test;
+pub(super) mod self_test;
 pub(super) mod stepper;
 mod sum;
+pub(super) mod tuning;
 mod words;
 
 use self::resident::Resident;
 use self::sum::{ForceSum, GROUP, Quantities};
+use self::tuning::Tuning;
 use self::words::Texture;
 use super::forces::{Correct, Force, ForceSolver, Star};
 use super::settings::Precision;
@@ -22,8 +24,20 @@ use crate::stream::gather::Gather;
 use crate::stream::{Gpu, Shape};
 use crate::verify::F32_ROUNDING;
 
+/// The least ε², which keeps r⁻³ finite for a body's pull on itself.
+pub(super) const LEAST_SOFTENING2: f32 = 1.0 / (1_u128 << 80) as f32;
 /// Stars are corrected this many at a time, which fit the processor's L1 cache.
 const CORRECTION_CHUNK: usize = 64;
+
+/// What decides the tuned path's kernels and textures.
+#[derive(Clone)]
+pub(super) struct Layout {
+    pub(super) gpu: Gpu,
+    pub(super) bodies: usize,
+    pub(super) softening: f64,
+    pub(super) precision: Precision,
+    pub(super) tuning: Tuning,
+}
 
 pub(super) struct TunedSolver {
     resident: Resident,
@@ -36,18 +50,19 @@ pub(super) struct TunedSolver {
 
 impl TunedSolver {
     /// Refuses double-single precision if this driver does not keep the low words.
-    pub(super) fn new(gpu: &Gpu, bodies: usize, softening: f64, precision: Precision) -> Result<Self> {
-        if precision == Precision::DoubleSingle {
-            self_test::hermite(gpu)?;
+    pub(super) fn new(layout: &Layout) -> Result<Self> {
+        if layout.precision == Precision::DoubleSingle {
+            self_test::judge(layout, self_test::hermite(layout)?)?;
         }
-        Self::untested(gpu, bodies, softening, precision)
+        Self::untested(layout)
     }
 
-    fn untested(gpu: &Gpu, bodies: usize, softening: f64, precision: Precision) -> Result<Self> {
+    fn untested(layout: &Layout) -> Result<Self> {
+        let &Layout { ref gpu, bodies, precision, .. } = layout;
         let names = ["predicted position", "predicted velocity"];
         Ok(Self {
             resident: Resident::new(gpu, bodies, precision)?,
-            sum: ForceSum::new(gpu, bodies, softening, precision, Quantities::Hermite)?,
+            sum: ForceSum::new(layout, Quantities::Hermite)?,
             predicted: words::textures(gpu, bodies, precision, &names, &["predicted position, low words"])?,
             shown: Vec::new(),
         })

@@ -2,11 +2,13 @@
 //!
 //! A shader's float spans 10^±38, and the jerk holds r⁻⁵: the Earth's orbit in metres would underflow. So a run
 //! is rescaled until its size and its crossing time are near 1, with G folded into the masses. The scales
-//! are powers of two, so that nothing is rounded on the way in or out.
+//! are powers of two, so that nothing is rounded on the way in or out. A system far from the origin is moved to
+//! it, since a float spends its digits on the distance from there.
 
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
+use super::diagnostics::centre_of_mass;
 use super::forces::{Force, Star};
 use super::settings::Settings;
 use crate::error::{Result, refuse};
@@ -20,17 +22,25 @@ const CROSSINGS: f64 = 4.0;
 const FREE_FLIGHT: f64 = (1_u64 << 40) as f64;
 /// The largest rescaled coordinate or speed. Its square, summed, is still far inside a float's range.
 const MAX_RESCALED: f64 = (1_u64 << 48) as f64;
+/// The origin moves along an axis on which the system lies this many times its size away. Nearer, floats lose
+/// at most 8 of their bits, and pictures keep the input's frame.
+const FAR_OFF_CENTRE: f64 = 256.0;
 /// Scales lie between this and its inverse, so that the energy and the jerk fit an `f64`.
 const MAX_SCALE: f64 = 1e70;
 
-/// One internal unit of length and of time, in the units of the input.
+/// One internal unit of length and of time, and the internal origin, in the units of the input.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Units {
     pub(super) length: f64,
     pub(super) time: f64,
+    #[serde(default)]
+    pub(super) origin: [f64; 3],
 }
 
 impl Units {
+    /// For bodies that are in internal units already.
+    pub(super) const ONE: Self = Self { length: 1.0, time: 1.0, origin: [0.0; 3] };
+
     /// The scales of these bodies. A cluster in standard N-body units keeps them.
     pub(super) fn of(bodies: &[Body], settings: &Settings) -> Result<Self> {
         let attraction = settings.gravity * bodies.iter().map(|body| body.mass).sum::<f64>();
@@ -46,7 +56,8 @@ impl Units {
             let crossing = CROSSINGS * length / spread(bodies, |body| body.velocity);
             (length, (length.powi(3) / attraction).sqrt().min(crossing))
         };
-        let units = Self { length: nearest_power_of_two(length), time: nearest_power_of_two(time) };
+        let [length, time] = [length, time].map(nearest_power_of_two);
+        let units = Self { length, time, origin: origin(bodies, length) };
         units.validate()?;
         let too_far = |body: &Body| {
             let star = units.star(body, settings.gravity);
@@ -74,14 +85,14 @@ impl Units {
         )
     }
 
-    fn speed(self) -> f64 {
+    pub(super) fn speed(self) -> f64 {
         self.length / self.time
     }
 
     pub(super) fn star(self, body: &Body, gravity: f64) -> Star {
         Star {
             mass: gravity * body.mass / (self.length * self.speed() * self.speed()),
-            position: DVec3::from(body.position) / self.length,
+            position: (DVec3::from(body.position) - DVec3::from(self.origin)) / self.length,
             velocity: DVec3::from(body.velocity) / self.speed(),
             ..Star::default()
         }
@@ -91,7 +102,8 @@ impl Units {
     pub(super) fn body(self, star: &Star, mass: f64) -> Body {
         Body {
             mass,
-            position: (star.position * self.length).into(),
+            // Subtracting a zero, unlike adding one, keeps the sign of −0.
+            position: (star.position * self.length - (0.0 - DVec3::from(self.origin))).into(),
             velocity: (star.velocity * self.speed()).into(),
         }
     }
@@ -106,6 +118,17 @@ impl Units {
         };
         scaled.to_row()
     }
+}
+
+/// A point by the centre of mass, on each axis where that is far out and every body can be moved and come back
+/// unrounded.
+fn origin(bodies: &[Body], length: f64) -> [f64; 3] {
+    let (centre, _) = centre_of_mass(bodies);
+    std::array::from_fn(|axis| {
+        let offset = (centre[axis] / length).round() * length;
+        let comes_back = |body: &Body| body.position[axis] - offset + offset == body.position[axis];
+        if offset.abs() >= FAR_OFF_CENTRE * length && bodies.iter().all(comes_back) { offset } else { 0.0 }
+    })
 }
 
 /// The median distance of a vector from its mass-weighted mean; the largest, if most bodies sit on the mean.
@@ -134,10 +157,7 @@ mod tests {
     #[test]
     fn a_cluster_in_standard_units_keeps_them() {
         let cluster = models::plummer(256, 1).unwrap();
-        assert_eq!(
-            Units::of(&cluster.bodies, &Settings::default()).unwrap(),
-            Units { length: 1.0, time: 1.0 }
-        );
+        assert_eq!(Units::of(&cluster.bodies, &Settings::default()).unwrap(), Units::ONE);
     }
 
     #[test]

@@ -5,7 +5,7 @@ use super::engine::Engine;
 use super::fixed::Stepper;
 use super::forces::{Force, ForceSolver, Star, all_indices};
 use super::models::plummer;
-use super::settings::{Precision, Settings};
+use super::settings::{Integrator, Precision, Settings};
 use super::simulation::Simulation;
 use super::units::Units;
 use crate::bench::{Path, Scale, Trial, Work, Workload};
@@ -50,9 +50,8 @@ fn is_tuned(backend: &Backend) -> bool {
 /// A Plummer model, smaller at full scale for the paths that would take seconds over the large one.
 fn cluster(backend: &Backend, scale: Scale, precision: Precision) -> Result<(Engine, Vec<Star>)> {
     let count = scale.count(64, 2048, if is_tuned(backend) { 65536 } else { 16384 });
-    let units = Units { length: 1.0, time: 1.0 };
-    let stars = plummer(count, 1)?.bodies.iter().map(|body| units.star(body, 1.0)).collect();
-    Ok((Engine { backend: backend.clone(), precision, softening: SOFTENING }, stars))
+    let stars = plummer(count, 1)?.bodies.iter().map(|body| Units::ONE.star(body, 1.0)).collect();
+    Ok((Engine::new(backend.clone(), precision, SOFTENING), stars))
 }
 
 /// The work of `interactions`, each of `instructions`, with `fetches` for each source in single precision.
@@ -86,14 +85,14 @@ fn hermite(backend: &Backend, scale: Scale, precision: Precision) -> Result<Tria
         *forces = solver.forces(stars, 0.0, &block)?;
         Ok(work)
     };
-    let check = move |(_, stars, forces): &mut State| Ok(compare::all_forces(&engine, stars, forces));
+    let check = move |(_, stars, forces): &mut State| Ok(compare::all_forces(&engine, stars, forces).worst);
     Ok(Trial::new(format!("N = {}", stars.len()), (solver, stars, Vec::new()), run, check))
 }
 
 /// The upload, and one kick of a fixed-step integrator.
 fn acceleration(backend: &Backend, scale: Scale, precision: Precision) -> Result<Trial> {
     let (engine, stars) = cluster(backend, scale, precision)?;
-    let (stepper, at_rest) = (engine.stepper(stars.len())?, compare::at_rest(&stars));
+    let (stepper, at_rest) = (engine.stepper(Integrator::Leapfrog, stars.len())?, compare::at_rest(&stars));
     let (size, work) =
         (format!("N = {}", stars.len()), work(&engine, pairs(&stars), ACCELERATION_INSTRUCTIONS, 1.0));
     let run = move |stepper: &mut Box<dyn Stepper>| {
@@ -110,7 +109,7 @@ fn block_steps(backend: &Backend, scale: Scale) -> Result<Trial> {
     const ENERGY_BOUND: f64 = 1e-6;
     let count = scale.count(32, 512, if is_tuned(backend) { 16384 } else { 2048 });
     let settings = Settings { softening: SOFTENING, ..Settings::default() };
-    let engine = Engine { backend: backend.clone(), precision: settings.precision, softening: SOFTENING };
+    let engine = Engine::new(backend.clone(), settings.precision, SOFTENING);
     let simulation = Simulation::new(backend, &plummer(count, 1)?, &settings)?;
     let run = move |simulation: &mut Simulation| {
         let (before, until) = (simulation.interactions(), simulation.time() + 0.125);

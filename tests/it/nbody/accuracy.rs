@@ -16,7 +16,9 @@ fn a_cluster_of_128_ends_where_rebound_puts_it() {
             folder.json(&format!(
                 "nbody input --softening {softening} --until 0.25 --out end.txt --check {path}"
             ));
-            assert_below(worst_distance(&folder, "end.txt", "expected.txt"), 1e-6, path);
+            // The classic path holds a position in one float.
+            let limit = if path.contains("classic") { 1e-7 } else { 2e-8 };
+            assert_below(worst_distance(&folder, "end.txt", "expected.txt"), limit, path);
         }
     }
 }
@@ -29,6 +31,11 @@ fn a_cluster_of_1024_keeps_its_energy_with_the_default_settings() {
     let report = folder.json("nbody input");
     assert_eq!((number(&report, "time"), number(&report, "bodies")), (0.5, 1024.0));
     assert_below(number(&report, "energy_error"), 3e-7, "the energy error");
+}
+
+#[test]
+fn the_built_in_run_keeps_its_energy_to_five_parts_in_a_billion() {
+    assert_below(number(&Folder::new().json("nbody"), "energy_error"), 5e-9, "the energy error");
 }
 
 #[test]
@@ -55,6 +62,8 @@ fn a_cluster_far_off_centre_does_as_well_as_at_the_origin() {
         (number(&report, "energy_error"), number(&report, "blocks"))
     };
     let (centred, far, single) = (run("centred.txt"), run("far.txt"), run("far.txt --precision single"));
+    assert_below(far.0, 1e-8, "the energy error");
+    assert_below(single.0, 1e-4, "the energy error in one float");
     assert_below(far.0 - centred.0, 5e-9, "the energy error's change");
     assert_below(far.1 / centred.1 - 1.0, 0.05, "the change in blocks");
     // In one float the forces are noisy, and the criterion must not chase that noise into ever shorter steps:
@@ -86,7 +95,7 @@ fn the_pythagorean_problem_starts_cold_and_gets_through_its_encounters() {
         folder.json(&format!(
             "nbody pythagorean.txt --until 10 --criterion jerk --eta 0.01 --out end.txt {path}"
         ));
-        assert_below(distance(&rows(&folder, "end.txt")[0][1..3], &[0.778_480_41, 0.141_392_3]), 1e-3, path);
+        assert_below(distance(&rows(&folder, "end.txt")[0][1..3], &[0.778_480_41, 0.141_392_3]), 1e-4, path);
     }
 }
 

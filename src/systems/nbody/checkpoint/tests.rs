@@ -18,7 +18,8 @@ fn complaint(bytes: &[u8]) -> String {
 fn version_1_is_still_read_and_its_run_closes_the_orbit() {
     for bytes in VERSION_1 {
         let checkpoint = Checkpoint::parse(bytes).unwrap();
-        assert_eq!((checkpoint.time(), checkpoint.encode().unwrap().as_slice()), (0.3, bytes));
+        assert_eq!(checkpoint.time(), 0.3);
+        assert_eq!(Checkpoint::parse(&checkpoint.encode().unwrap()).unwrap(), checkpoint);
         let mut run = Simulation::resume(&Backend::Cpu, checkpoint).unwrap();
         run.advance_to(6.325_914_01).unwrap();
         let first = DVec3::from(run.snapshot().unwrap().bodies[0].position);
@@ -30,7 +31,7 @@ fn version_1_is_still_read_and_its_run_closes_the_orbit() {
 fn damage_and_other_versions_are_named() {
     let bytes = VERSION_1[0];
     assert!(complaint(b"1 0 0 0 0 0 0").contains("not a checkpoint"));
-    assert!(complaint(&[&bytes[..16], &[2], &bytes[17..]].concat()).contains("version 2"));
+    assert!(complaint(&[&bytes[..16], &[3], &bytes[17..]].concat()).contains("version 3"));
     for end in MAGIC.len()..bytes.len() {
         assert!(complaint(&bytes[..end]).contains(&format!("cut short at offset {end}")));
     }

@@ -1,7 +1,10 @@
-//! Stops a run that collides, stalls or loses its energy, and explains why.
+//! Stops a run that collides, stalls or loses its energy, and explains why. Warns of what the energy misses.
 
 use super::super::encounter;
+use super::super::forces::Star;
+use super::super::hazards::Survey;
 use super::super::method::Stop;
+use super::super::settings::{Integrator, Precision};
 use super::Simulation;
 use crate::error::{Error, Result};
 
@@ -11,11 +14,47 @@ const INSPECTION_BLOCKS: u64 = 1 << 15;
 const INSPECTION_SUMS: u64 = 64;
 /// Blocks that average less than η times this would take a billion to cover a crossing time.
 const STALLED_STEP: f64 = 1.0 / (1 << 24) as f64;
+/// A survey costs about a step for each body, and a readback. It waits for that many steps and these more.
+const SURVEY_STEPS: u64 = 64;
+/// Where each step is a whole force sum, it need never wait longer than this.
+const LONGEST_SURVEY_STEPS: u64 = 1024;
 
 impl Simulation {
+    fn steps_between_surveys(&self) -> u64 {
+        let steps = SURVEY_STEPS + self.masses.len() as u64;
+        if self.plan.is_adaptive() { steps } else { steps.min(LONGEST_SURVEY_STEPS) }
+    }
+
+    /// Looks for hazards from now until the next survey, and keeps the first warning of each kind.
+    pub(super) fn survey(&mut self) -> Result<()> {
+        self.surveyed = self.run.work.blocks;
+        let fixed_step = (!self.plan.is_adaptive()).then_some(self.plan.step);
+        if fixed_step.is_none() && self.plan.engine.float_precision().is_none() {
+            return Ok(());
+        }
+        let mut stars = self.method.state().map_err(|stop| self.explain(stop))?.into_stars();
+        let integrator = self.run.settings.integrator;
+        for star in stars.iter_mut().filter(|_| integrator == Integrator::Hermite) {
+            let (position, velocity) = star.predict(self.run.elapsed);
+            *star = Star { position, velocity, ..*star };
+        }
+        let left = (self.internal_time(self.run.goal) - self.run.elapsed).max(0.0);
+        let horizon = fixed_step.map_or(left, |step| left.min(step * self.steps_between_surveys() as f64));
+        let fixed_step = fixed_step.filter(|_| horizon > 0.0).map(|step| step.min(horizon));
+        let survey =
+            Survey { engine: &self.plan.engine, integrator, fixed_step, horizon, time: self.run.time };
+        for warning in survey.of(&stars) {
+            if self.warnings.iter().all(|known| known.hazard != warning.hazard) {
+                self.warnings.push(warning);
+            }
+        }
+        Ok(())
+    }
+
     /// Fails if the energy error at the time reached is past the limit.
     pub(crate) fn check_energy(&mut self) -> Result<()> {
         let (error, limit) = (self.energy_error()?, self.run.settings.max_energy_error);
+        self.survey()?;
         if error <= limit {
             return Ok(());
         }
@@ -28,6 +67,12 @@ impl Simulation {
     }
 
     pub(super) fn inspect(&mut self) -> Result<()> {
+        // Two floats and a step that adapts leave too little to find to be worth the time.
+        let is_at_risk =
+            !self.plan.is_adaptive() || self.plan.engine.float_precision() == Some(Precision::Single);
+        if is_at_risk && self.run.work.blocks - self.surveyed >= self.steps_between_surveys() {
+            self.survey()?;
+        }
         let ((then, elapsed_then), now) = (self.inspected, self.run.work);
         let blocks = now.blocks - then.blocks;
         let sums = (now.interactions - then.interactions) / (self.masses.len() as u64).pow(2);

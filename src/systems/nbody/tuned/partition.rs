@@ -4,16 +4,8 @@
 //! group. Consecutive slices make up a part, whose total the GPU adds up, and the host adds the parts.
 
 use super::sum::GROUP;
+use super::tuning::Tuning;
 use super::words::TILE;
-
-/// The most groups times parts that are read back for a small block. More would slow the readback.
-const MOST_PART_GROUPS: usize = 128;
-/// A part has at least this many slices.
-const SHORTEST_PART: usize = 16;
-/// A GPU computes about this many interactions while the host corrects one body.
-const INTERACTIONS_PER_CORRECTION: usize = 3072;
-/// A GPU could compute this many interactions in the time that one more batch leaves it idle.
-const INTERACTIONS_PER_BATCH: usize = 1 << 21;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Partition {
@@ -26,45 +18,45 @@ pub(super) struct Partition {
 }
 
 impl Partition {
-    /// The partition with the fewest partial sums. It leaves the host nothing to add.
-    pub(super) fn coarse(bodies: usize) -> Self {
-        // The sum within a slice is not compensated, so there are at least 32 slices, whose rounding errors
-        // average out. A slice's loop stays far below the driver's limit on iterations.
-        let slice_length = (bodies / 32).next_power_of_two().clamp(TILE, 1024);
-        Self { slice_length, part_length: bodies.div_ceil(slice_length), parts: 1 }
-    }
-
-    /// The partition with the least latency on a GPU, where a small pass takes as long as one fragment does.
-    ///
-    /// Slices half as long halve that latency, and double the partial sums that are written. The two costs
-    /// balance where the fragments number 64 times the sources in a slice.
-    pub(super) fn fine(bodies: usize, groups: usize) -> Self {
-        let coarse = Self::coarse(bodies);
-        let slice_length =
-            ((groups * bodies / 64).isqrt().next_power_of_two()).clamp(TILE, coarse.slice_length);
-        let slices = bodies.div_ceil(slice_length);
-        let parts = (slices / SHORTEST_PART).min(MOST_PART_GROUPS / groups).max(1);
-        Self { slice_length, part_length: slices.div_ceil(parts), parts }
-    }
-
     /// The number of slices. Any that lie past the last source are empty.
     pub(super) fn slices(self) -> usize {
         self.parts * self.part_length
     }
 }
 
-/// How many of `groups` go into the first batch. The rest, at most half, keep the GPU busy while the host
-/// corrects the first.
-pub(super) fn leading_groups(bodies: usize, groups: usize) -> usize {
-    let trailing = (groups * INTERACTIONS_PER_CORRECTION / bodies).min(groups / 2);
-    if GROUP * trailing * bodies > INTERACTIONS_PER_BATCH { groups - trailing } else { groups }
-}
+impl Tuning {
+    /// The partition with the fewest partial sums. It leaves the host nothing to add.
+    pub(super) fn coarse(&self, bodies: usize) -> Partition {
+        // The sum within a slice is not compensated, so there are at least 32 slices, whose rounding errors
+        // average out.
+        let slice_length = (bodies / 32).next_power_of_two().clamp(TILE, self.longest_slice);
+        Partition { slice_length, part_length: bodies.div_ceil(slice_length), parts: 1 }
+    }
 
-/// The most additions that a term passes through in its slice, and then among the slices. No partition
-/// exceeds the first number, or the sum of both.
-pub(in super::super) fn most_additions(bodies: usize) -> [usize; 2] {
-    let Partition { slice_length, part_length, .. } = Partition::coarse(bodies);
-    [slice_length, part_length]
+    /// The partition with the least latency on a GPU, where a small pass takes as long as one fragment does.
+    ///
+    /// Slices half as long halve that latency, and double the partial sums that are written.
+    pub(super) fn fine(&self, bodies: usize, groups: usize) -> Partition {
+        let balanced = (groups * bodies / self.fragments_per_source).isqrt().next_power_of_two();
+        let slice_length = balanced.clamp(TILE, self.coarse(bodies).slice_length);
+        let slices = bodies.div_ceil(slice_length);
+        let parts = (slices / self.shortest_part).min(self.most_part_groups / groups).max(1);
+        Partition { slice_length, part_length: slices.div_ceil(parts), parts }
+    }
+
+    /// How many of `groups` go into the first batch. The rest, at most half, keep the GPU busy while the host
+    /// corrects the first.
+    pub(super) fn leading_groups(&self, bodies: usize, groups: usize) -> usize {
+        let trailing = (groups * self.interactions_per_correction / bodies).min(groups / 2);
+        if GROUP * trailing * bodies > self.interactions_per_batch { groups - trailing } else { groups }
+    }
+
+    /// The most additions that a term passes through in its slice, and then among the slices. No partition
+    /// exceeds the first number, or the sum of both.
+    pub(in super::super) fn most_additions(&self, bodies: usize) -> [usize; 2] {
+        let Partition { slice_length, part_length, .. } = self.coarse(bodies);
+        [slice_length, part_length]
+    }
 }
 
 #[cfg(test)]
@@ -76,9 +68,9 @@ mod tests {
         for bodies in
             (1..3000).chain((12..25).flat_map(|power| [-1, 0, 1].map(|off| ((1 << power) + off) as usize)))
         {
-            let [in_a_slice, among_slices] = most_additions(bodies);
+            let [in_a_slice, among_slices] = Tuning::HARDWARE.most_additions(bodies);
             for groups in 1..=bodies.div_ceil(4).min(300) {
-                let partition = Partition::fine(bodies, groups);
+                let partition = Tuning::HARDWARE.fine(bodies, groups);
                 assert!(
                     partition.slices() * partition.slice_length >= bodies,
                     "{bodies}, {groups}: {partition:?}"

@@ -7,11 +7,9 @@ use glam::DVec3;
 
 use super::super::fixed::{Base, Phase, Stage, Stepper};
 use super::super::forces::{ForceSolver, Star, all_indices};
-use super::super::settings::Precision;
-use super::TunedSolver;
 use super::stepper::TunedStepper;
+use super::{Layout, TunedSolver};
 use crate::error::{Error, Result};
-use crate::stream::Gpu;
 
 /// Three slices of sources.
 const BODIES: usize = 48;
@@ -21,7 +19,7 @@ const TINY_OFFSET: f64 = 1.0 / (1 << 16) as f64;
 /// So small that adding it to 1 in f32 changes nothing.
 const TINY_MASS: f64 = 1.0 / (1 << 26) as f64;
 /// What body 0 feels after a unit of time.
-const EXPECTED: DVec3 = DVec3::new(1.0, TINY_MASS, 0.0);
+pub(in super::super) const EXPECTED: DVec3 = DVec3::new(1.0, TINY_MASS, 0.0);
 
 /// Along x, body 1 starts a tiny offset from body 0 and drifts to twice that, which tests the positions.
 /// Along y, a tiny pull is added between two large ones that cancel, each in its own slice, which tests the
@@ -39,22 +37,28 @@ fn probe() -> Vec<Star> {
     stars
 }
 
-pub(super) fn hermite(gpu: &Gpu) -> Result<()> {
-    let (mut solver, stars) = (TunedSolver::untested(gpu, BODIES, 0.0, Precision::DoubleSingle)?, probe());
-    solver.update(&stars, &all_indices(&stars))?;
-    compare_result(gpu, solver.forces(&stars, 1.0, &[0])?[0].acceleration)
+fn for_probe(layout: &Layout) -> Layout {
+    Layout { bodies: BODIES, softening: 0.0, ..layout.clone() }
 }
 
-pub(super) fn fixed_step(gpu: &Gpu) -> Result<()> {
-    let mut stepper = TunedStepper::untested(gpu, BODIES, 0.0, Precision::DoubleSingle)?;
+/// What the Hermite kernels make of [`EXPECTED`].
+pub(in super::super) fn hermite(layout: &Layout) -> Result<DVec3> {
+    let (mut solver, stars) = (TunedSolver::untested(&for_probe(layout))?, probe());
+    solver.update(&stars, &all_indices(&stars))?;
+    Ok(solver.forces(&stars, 1.0, &[0])?[0].acceleration)
+}
+
+/// What the kernels of a fixed step make of it.
+pub(in super::super) fn fixed_step(layout: &Layout) -> Result<DVec3> {
+    let mut stepper = TunedStepper::untested(&for_probe(layout))?;
     stepper.load(&probe().iter().map(Phase::of).collect::<Vec<_>>())?;
     stepper.stage(Stage { base: Base::Current, drift: 1.0, kick: 0.0 })?;
     stepper.stage(Stage { base: Base::Current, drift: 0.0, kick: 1.0 })?;
-    compare_result(gpu, stepper.read()?[0].star().velocity)
+    Ok(stepper.read()?[0].star().velocity)
 }
 
 /// A lost low word changes the answer by its whole size, so any tolerance well below 1 tells the two apart.
-fn compare_result(gpu: &Gpu, found: DVec3) -> Result<()> {
+pub(super) fn judge(layout: &Layout, found: DVec3) -> Result<()> {
     let is_near = |found: f64, expected: f64| (found / expected - 1.0).abs() < 0.01;
     let lost = match (is_near(found.x, EXPECTED.x), is_near(found.y, EXPECTED.y)) {
         (true, true) => return Ok(()),
@@ -64,6 +68,6 @@ fn compare_result(gpu: &Gpu, found: DVec3) -> Result<()> {
     Err(Error::Numerics(format!(
         "double-single precision failed its self-test on {}: the compiled shaders lose {lost}; run with \
          `Precision::Single`",
-        gpu.device().renderer
+        layout.gpu.device().renderer
     )))
 }

@@ -10,19 +10,16 @@ use super::super::forces::{Force, ForceSolver, Star};
 use super::super::settings::Precision;
 use super::sum::{ForceSum, Quantities};
 use super::words::{self, Texture, split, split_vector};
-use super::{TunedSolver, self_test};
+use super::{Layout, TunedSolver, self_test};
 use crate::error::Result;
 use crate::render::picture::Scene;
-use crate::stream::{Gpu, Kernel, Region};
+use crate::stream::{Kernel, Region};
 
 /// Fewer bodies than this are not worth handing to another thread.
 const BODIES_PER_TASK: usize = 4096;
 
 pub(in super::super) struct TunedStepper {
-    gpu: Gpu,
-    bodies: usize,
-    softening: f64,
-    precision: Precision,
+    layout: Layout,
     /// The textures hold them only as floats.
     masses: Vec<f64>,
     stage: Kernel,
@@ -34,32 +31,25 @@ pub(in super::super) struct TunedStepper {
 
 impl TunedStepper {
     /// Refuses double-single precision if this driver does not keep the low words.
-    pub(in super::super) fn new(
-        gpu: &Gpu,
-        bodies: usize,
-        softening: f64,
-        precision: Precision,
-    ) -> Result<Self> {
-        if precision == Precision::DoubleSingle {
-            self_test::fixed_step(gpu)?;
+    pub(in super::super) fn new(layout: &Layout) -> Result<Self> {
+        if layout.precision == Precision::DoubleSingle {
+            self_test::judge(layout, self_test::fixed_step(layout)?)?;
         }
-        Self::untested(gpu, bodies, softening, precision)
+        Self::untested(layout)
     }
 
-    pub(super) fn untested(gpu: &Gpu, bodies: usize, softening: f64, precision: Precision) -> Result<Self> {
+    pub(super) fn untested(layout: &Layout) -> Result<Self> {
+        let &Layout { ref gpu, bodies, precision, .. } = layout;
         let state = |letter: char| {
             let [x, v, x_low, v_low] = ["position", "velocity", "position, low words", "velocity, low words"]
                 .map(|name| format!("{name} ({letter})"));
             words::textures(gpu, bodies, precision, &[&x, &v], &[&x_low, &v_low])
         };
         Ok(Self {
-            gpu: gpu.clone(),
-            bodies,
-            softening,
-            precision,
+            layout: layout.clone(),
             masses: Vec::new(),
             stage: gpu.kernel(words::shader("nbody/stage.frag", precision))?,
-            sum: ForceSum::new(gpu, bodies, softening, precision, Quantities::Acceleration)?,
+            sum: ForceSum::new(layout, Quantities::Acceleration)?,
             states: [state('A')?, state('B')?, state('C')?],
         })
     }
@@ -80,7 +70,7 @@ impl Stepper for TunedStepper {
                 if index < 2 { high } else { low }.extend(phase.mass as f32).to_array()
             };
             phases.par_iter().with_min_len(BODIES_PER_TASK).map(texel).collect_into_vec(&mut texels);
-            texture.upload_region(Region::first(self.bodies), &texels)?;
+            texture.upload_region(Region::first(self.layout.bodies), &texels)?;
         }
         phases
             .par_iter()
@@ -108,9 +98,9 @@ impl Stepper for TunedStepper {
                 .write(&mut *next)
         };
         if kick == 0.0 {
-            advance(0..self.bodies, self.sum.totals())?;
+            advance(0..self.layout.bodies, self.sum.totals())?;
         } else {
-            self.sum.run(current, 0..self.bodies, advance)?;
+            self.sum.run(current, 0..self.layout.bodies, advance)?;
         }
         self.states.rotate_right(1);
         Ok(())
@@ -129,10 +119,10 @@ impl Stepper for TunedStepper {
     }
 
     fn scene(&mut self) -> Result<Scene<'_>> {
-        Ok(Scene { count: self.bodies, ..Scene::new(&self.states[0][0], &self.states[0][1]) })
+        Ok(Scene { count: self.layout.bodies, ..Scene::new(&self.states[0][0], &self.states[0][1]) })
     }
 
     fn forces_on(&mut self, copy: &[Star]) -> Result<Vec<Force>> {
-        TunedSolver::new(&self.gpu, self.bodies, self.softening, self.precision)?.forces_on_all(copy)
+        TunedSolver::new(&self.layout)?.forces_on_all(copy)
     }
 }

@@ -8,21 +8,18 @@ use std::ops::Range;
 use glam::{DVec3, DVec4, Vec4};
 
 use super::super::forces::Force;
-use super::super::settings::Precision;
-use super::partition::{self, Partition};
-use super::words::{self, TILE, Texture};
+use super::partition::Partition;
+use super::tuning::Tuning;
+use super::words::{self, Texture};
+use super::{LEAST_SOFTENING2, Layout};
 use crate::error::Result;
-use crate::stream::{Gpu, Kernel, Region, Shape};
+use crate::stream::{Kernel, Region, Shape};
 
 /// Bodies in a fragment: the lanes of a `vec4`.
 pub(super) const GROUP: usize = 4;
-/// The most groups in a batch.
-const BATCH_GROUPS: usize = 4096;
 /// partials.glsl lays the partial sums out in columns this high, in textures of at most the least driver's height.
 const COLUMN: usize = 4;
 const PARTIALS_HEIGHT: usize = 1024;
-/// Added to ε², so that r⁻³ is finite where r is zero. No pair that a float can resolve is near enough to notice.
-const LEAST_SOFTENING2: f32 = 1.0 / (1_u128 << 80) as f32;
 const OPERATIONS_PER_INTERACTION: usize = 50;
 const OPERATIONS_PER_SLICE_ADDED: usize = 60;
 
@@ -43,31 +40,12 @@ impl Quantities {
     }
 }
 
-/// The sizes of loops and textures that suit a GPU, or a software driver.
-struct Tuning {
-    /// Sources, and slices, in one turn of a loop. llvmpipe is slow to compile fetches, and no faster unrolled.
-    source_tile: usize,
-    slice_tile: usize,
-    /// The width of the patch of fragments that run in lockstep.
-    band: usize,
-    /// Whether a block is split so that the GPU and the host work at once. A software driver gains nothing.
-    hides_latency: bool,
-    /// Sets the size of a batch, whose partial sums take 29 MB on hardware.
-    partials_width: usize,
-}
-
-const HARDWARE: Tuning =
-    Tuning { source_tile: 8, slice_tile: 8, band: 16, hides_latency: true, partials_width: 256 };
-const SOFTWARE: Tuning =
-    Tuning { source_tile: 1, slice_tile: 1, band: 4, hides_latency: false, partials_width: 32 };
-
 pub(super) struct ForceSum {
     force: Kernel,
     total: Kernel,
     bodies: usize,
     softening2: f32,
-    band: usize,
-    hides_latency: bool,
+    tuning: Tuning,
     partials: Vec<Texture>,
     totals: Texture,
     /// The totals on their way to the host.
@@ -75,22 +53,16 @@ pub(super) struct ForceSum {
 }
 
 impl ForceSum {
-    pub(super) fn new(
-        gpu: &Gpu,
-        bodies: usize,
-        softening: f64,
-        precision: Precision,
-        quantities: Quantities,
-    ) -> Result<Self> {
-        let Tuning { source_tile, slice_tile, band, hides_latency, partials_width } =
-            if gpu.device().software { SOFTWARE } else { HARDWARE };
+    pub(super) fn new(layout: &Layout, quantities: Quantities) -> Result<Self> {
+        let &Layout { ref gpu, bodies, softening, precision, tuning } = layout;
+        let Tuning { source_tile, slice_tile, band, partials_width, .. } = tuning;
         let shader = |path| {
             words::shader(path, precision)
                 .define("HERMITE", u8::from(quantities == Quantities::Hermite))
                 .define("PARTIALS_WIDTH", partials_width)
         };
-        let groups = bodies.div_ceil(GROUP).min(BATCH_GROUPS);
-        let rows = (groups * Partition::coarse(bodies).slices()).div_ceil(partials_width);
+        let groups = bodies.div_ceil(GROUP).min(tuning.batch_groups);
+        let rows = (groups * tuning.coarse(bodies).slices()).div_ceil(partials_width);
         let fragments = Shape::plane(partials_width, rows.next_power_of_two().clamp(COLUMN, PARTIALS_HEIGHT));
         let partial = |name: &&str| gpu.zeros(&format!("{name} by slice"), fragments);
         Ok(Self {
@@ -103,12 +75,13 @@ impl ForceSum {
             )?,
             bodies,
             softening2: ((softening * softening) as f32).max(LEAST_SOFTENING2),
-            band,
-            hides_latency,
+            tuning,
             transfer: Vec::new(),
             partials: Quantities::NAMES[..quantities.count()].iter().map(partial).collect::<Result<_>>()?,
-            totals: gpu
-                .zeros("totals", Shape::plane(quantities.count() * band, groups.div_ceil(band).max(TILE)))?,
+            totals: gpu.zeros(
+                "totals",
+                Shape::plane(quantities.count() * band, groups.max(tuning.most_part_groups).div_ceil(band)),
+            )?,
         })
     }
 
@@ -127,7 +100,7 @@ impl ForceSum {
         targets: Range<usize>,
         mut consume: impl FnMut(Range<usize>, &Texture) -> Result<()>,
     ) -> Result<()> {
-        let partition = Partition::coarse(self.bodies);
+        let partition = self.tuning.coarse(self.bodies);
         let length = self.longest_batch(partition);
         for first in targets.clone().step_by(length) {
             let batch = first..targets.end.min(first + length);
@@ -164,11 +137,11 @@ impl ForceSum {
             return Ok(None);
         }
         let groups = targets.len().div_ceil(GROUP);
-        let (groups, partition) = if self.hides_latency {
-            let groups = partition::leading_groups(self.bodies, groups).min(BATCH_GROUPS);
-            (groups, Partition::fine(self.bodies, groups))
+        let (groups, partition) = if self.tuning.hides_latency {
+            let groups = self.tuning.leading_groups(self.bodies, groups).min(self.tuning.batch_groups);
+            (groups, self.tuning.fine(self.bodies, groups))
         } else {
-            (groups, Partition::coarse(self.bodies))
+            (groups, self.tuning.coarse(self.bodies))
         };
         let batch =
             targets.start..targets.end.min(targets.start + self.longest_batch(partition).min(GROUP * groups));
@@ -178,7 +151,7 @@ impl ForceSum {
 
     /// The most bodies whose partial sums fit.
     fn longest_batch(&self, partition: Partition) -> usize {
-        GROUP * (self.partials[0].shape().len() / partition.slices()).min(BATCH_GROUPS)
+        GROUP * (self.partials[0].shape().len() / partition.slices()).min(self.tuning.batch_groups)
     }
 
     fn sum(&mut self, sources: &[Texture], batch: Range<usize>, partition: Partition) -> Result<()> {
@@ -189,13 +162,13 @@ impl ForceSum {
 
     fn download_totals(&mut self, groups: usize) -> Result<()> {
         let [width, ..] = self.totals.shape().extents();
-        self.transfer.resize(groups.div_ceil(self.band) * width, [0.0; 4]);
+        self.transfer.resize(groups.div_ceil(self.tuning.band) * width, [0.0; 4]);
         self.totals.download_region(Region::first(self.transfer.len()), &mut self.transfer)
     }
 
     fn unpack_totals(&self, batch: Range<usize>, parts: usize, mut take: impl FnMut(usize, Force)) {
         let ([width, ..], band, groups) =
-            (self.totals.shape().extents(), self.band, batch.len().div_ceil(GROUP));
+            (self.totals.shape().extents(), self.tuning.band, batch.len().div_ceil(GROUP));
         for (group, first) in batch.clone().step_by(GROUP).enumerate() {
             let mut sums = [DVec4::ZERO; 7];
             for part in (0..parts).map(|part| part * groups + group) {
@@ -234,7 +207,7 @@ impl ForceSum {
 
     fn add_slices(&mut self, groups: usize, slices: usize) -> Result<()> {
         let [width, ..] = self.totals.shape().extents();
-        let rows = groups.div_ceil(self.band);
+        let rows = groups.div_ceil(self.tuning.band);
         self.total
             .pass()
             .read_all("partial", &self.partials)
