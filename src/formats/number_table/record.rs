@@ -167,13 +167,16 @@ impl Iterator for Records<'_> {
     type Item = Result<Record>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let is_filler = |c: char| c.is_whitespace() || matches!(c, ',' | ';' | '\u{feff}' | '\x1a');
-        let is_blank = |text: &str| {
-            text.chars().all(|c| is_filler(c) || c == '"') && text.matches('"').count().is_multiple_of(2)
-        };
         let next = self.lines.find(|line| !line.as_ref().is_ok_and(|(_, text)| is_blank(text)))?;
         Some(next.and_then(|(line, text)| self.record(line, text)))
     }
+}
+
+/// Whether a line holds only empty cells, or is ruled, as under a header.
+fn is_blank(line: &str) -> bool {
+    let only = |marks: &str| line.chars().all(|c| c.is_whitespace() || marks.contains(c));
+    only(",;\"\u{feff}\x1a") && line.matches('"').count().is_multiple_of(2)
+        || only("-=") && (line.contains("---") || line.contains("==="))
 }
 
 /// The kind of a line, and what follows its comment's mark.

@@ -37,6 +37,7 @@ fn each_layout_gives_the_same_pair_and_is_named_in_the_report() {
         (mass_last.to_owned(), "x,y,z,vx,vy,vz,m (named on line 1)"),
         (format!("0 1 2 3 4 5 6\n{PAIR}").replace(' ', ","), "m,x,y,z,vx,vy,vz (by default)"),
         (mcluster.to_owned() + &PAIR.replace(' ', "\t"), "m,x,y,z,vx,vy,vz (named on line 1)"),
+        (format!("m x y z vx vy vz\n- --- ---\n{PAIR}"), "m,x,y,z,vx,vy,vz (named on line 1)"),
         (format!("0 2 0.0\n{PAIR}"), "m,x,y,z,vx,vy,vz (by default); N on line 1, t on line 1"),
         (format!("2 0.0\n{PAIR}"), "m,x,y,z,vx,vy,vz (by default); N on line 1, t on line 1"),
         (format!("2\n3\n0.0\n{nemo}-1.3\n-0.7\n"), "NEMO"),
