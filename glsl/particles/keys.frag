@@ -7,6 +7,7 @@
 out uint key;
 
 void main() {
-    vec3 place = cell_place(probe(load(output_texel())));
-    key = uint(key_of(place.x, place.yz));
+    vec3 within;
+    ivec3 cube = cube_of(probe(load(output_texel())), within);
+    key = uint(key_of(cube, within.x));
 }

@@ -9,8 +9,7 @@
 #include "lib/quad.glsl"
 
 uniform usampler2D sorted_keys;
-uniform int count, round_size, key_mask;
-uniform float slices;
+uniform int count, round_size, key_mask, slices;
 uniform int images;       // each round is drawn once for each of a particle's mirror images
 uniform int loop_budget;
 
@@ -25,7 +24,7 @@ bool may_hold_more(int size) {
     bool found = false;
     for (int first = 0; first < count; first += stretch) {
         uint span = fetch(sorted_keys, (first + stretch) % count).r - fetch(sorted_keys, first).r;
-        found = found || (int(span) & key_mask) <= 2 * int(slices) + 1;
+        found = found || (int(span) & key_mask) <= 2 * slices + 1;
     }
     return found;
 }

@@ -7,7 +7,8 @@ use clap::builder::PossibleValuesParser;
 
 use super::common::{Common, Run};
 use super::destination::{Destination, Writes};
-use super::report::{Report, noted};
+use super::flags::with_flags;
+use super::report::{Report, noted, tell};
 use super::series::Series;
 use super::simulate::{Job, Plan, Schedule, simulate};
 use super::watch::Watch;
@@ -141,12 +142,6 @@ struct ParticlesJob<'a> {
 }
 
 impl Job<Simulation> for ParticlesJob<'_> {
-    fn check_start(&mut self, simulation: &mut Simulation, _: &Backend) -> Result<Option<Verdict>> {
-        let maps = simulation.compare_maps()?.map(|worst| Verdict::new("the distance maps", worst));
-        let step = Verdict::new("one step from the first state", simulation.compare()?);
-        Ok(Some(maps.into_iter().fold(step, Verdict::and)))
-    }
-
     fn write_output(&mut self, simulation: &mut Simulation, _: &mut Run, _: u64) -> Result<()> {
         let Some(series) = &self.snapshots else { return Ok(()) };
         series.write(simulation.steps_done() as u64, |path| {
@@ -179,11 +174,14 @@ impl Job<Simulation> for ParticlesJob<'_> {
         if let Some(contacts) = contacts {
             report.put("contacts", contacts);
         }
+        let warning = simulation.precision_warning()?;
+        warning.iter().for_each(|warning| tell("warning", warning));
+        report.put("warnings", Vec::from_iter(warning.as_deref().map(with_flags)));
         Ok(report)
     }
 
-    fn check_end(self, mut simulation: Simulation, _: &Backend) -> Result<Verdict> {
-        Ok(Verdict::new("one step from the last state", simulation.compare()?))
+    fn check_end(self, simulation: Simulation, _: &Backend) -> Result<Verdict> {
+        simulation.judge()
     }
 }
 

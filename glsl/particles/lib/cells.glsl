@@ -3,17 +3,27 @@
 //
 // The keys wrap round, so the particles may go anywhere. Distant slices then share a key, which costs
 // a few more tests of distance, and misses nothing.
-uniform vec3 cell_origin;
-uniform float cells_per_length, slices;
-uniform ivec2 key_strides;  // of y and z
-uniform int key_mask;
+uniform float cells_per_length;  // has ten bits
+uniform int slices, key_mask;
+uniform uvec2 key_strides;  // of y and z
 
-// A point in units of cubes. Within the clamp, rounding stays below the cubes' extra width.
-vec3 cell_place(vec3 x) {
-    return clamp((x - cell_origin) * cells_per_length, -32768.0, 32768.0);
+// No table has more keys than this, so cubes that lie so far apart share theirs anyway.
+vec3 wrapped(vec3 cubes) {
+    return cubes - 16777216.0 * trunc(cubes / 16777216.0);
 }
 
-int key_of(float x, vec2 row) {
-    ivec3 slice = ivec3(floor(vec3(x * slices, row)));
-    return (slice.x + slice.y * key_strides.x + slice.z * key_strides.y) & key_mask;
+// The cube that holds `x`, and where in it that is, from 0 to 1. Each half of x has 12 bits, so both
+// products are exact however far out it lies.
+ivec3 cube_of(vec3 x, out vec3 within) {
+    vec3 head = uintBitsToFloat(floatBitsToUint(x) & 0xfffff000u);
+    vec3 coarse = wrapped(head * cells_per_length);
+    vec3 fine = (coarse - trunc(coarse)) + wrapped((x - head) * cells_per_length);
+    within = fine - floor(fine);
+    return ivec3(coarse) + ivec3(floor(fine));
+}
+
+// The key of the slice that lies `along` cubes in x from a cube's low face.
+int key_of(ivec3 cube, float along) {
+    uvec3 slice = uvec3(cube.x * slices + int(floor(along * float(slices))), cube.yz);
+    return int(slice.x + slice.y * key_strides.x + slice.z * key_strides.y) & key_mask;
 }

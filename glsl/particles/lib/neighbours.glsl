@@ -26,15 +26,17 @@ int own_slot() {
 
 // Visits this round's share of the particles within reach of `point`. They lie in nine rows of cubes.
 void visit_neighbours(vec3 point) {
-    vec3 place = cell_place(point);
+    vec3 within;
+    ivec3 cube = cube_of(point, within);
     int starts_width = textureSize(starts, 0).x;
     for (int n = 0; n < 9; ++n) {
-        vec2 row = floor(place.yz) + vec2(n / 3 - 1, n % 3 - 1);
-        // The farther off a row is, the shorter the part of it that the ball of reach cuts.
-        vec2 gap = max(abs(row + 0.5 - place.yz) - 0.5, 0.0);
-        float half_chord = sqrt(max(1.0 - dot(gap, gap), 0.0));
-        int first_key = key_of(place.x - half_chord, row);
-        int end_key = (key_of(place.x + half_chord, row) + 1) & key_mask;
+        ivec3 row = ivec3(0, n / 3 - 1, n % 3 - 1);
+        // The farther off a row is, the shorter the part of it that the ball of reach cuts. Its radius is
+        // just under a cube's width.
+        vec2 gap = max(abs(vec2(row.yz) + 0.5 - within.yz) - 0.5, 0.0);
+        float half_chord = sqrt(max(0.999 - dot(gap, gap), 0.0));
+        int first_key = key_of(cube + row, within.x - half_chord);
+        int end_key = (key_of(cube + row, within.x + half_chord) + 1) & key_mask;
         int first = texelFetch(starts, texel_of(first_key, starts_width), 0).r + skipped;
         // Where the keys wrap round, so does the sorted array.
         int end = texelFetch(starts, texel_of(end_key, starts_width), 0).r + (end_key < first_key ? count : 0);

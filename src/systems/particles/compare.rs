@@ -1,102 +1,165 @@
-//! One application of each kernel against the CPU path, on the state that a run has reached.
-//!
-//! Each stage is given the GL path's own result of the stage before, so that an error shows where it is made.
+//! The GL paths against the CPU path, piece by piece: a step, the distance maps, and what is measured on a state.
 
-use glam::DVec3;
+use glam::{DVec3, DVec4};
 
 use super::cpu::{self, Smoothing, Water};
-use super::passes::GlParticles;
-use super::rounding;
-use super::scene::{Coupling, MeshObstacle, Particle, Scene};
+use super::quantile;
+use super::rounding::{self, Bounded};
+use super::scene::{Coupling, MeshObstacle, Particle};
 use super::simulation::{Path, Simulation};
 use crate::error::Result;
 use crate::stream::Variant;
-use crate::verify::Comparison;
+use crate::verify::{Comparison, F32_ROUNDING};
 
 /// OpenGL may move a corner by a sixteenth of a texel along each axis.
 const SNAP: f64 = 0.09;
 
-impl Simulation {
-    /// The worst difference from the CPU path in the next step, which is not taken. The CPU path is the
-    /// reference, so on it there is none.
-    pub(crate) fn compare(&mut self) -> Result<Comparison> {
-        self.ensure_sound()?;
-        let (steps_done, scene) = (self.steps_done(), &self.scene);
-        let Path::Gl(gl) = &mut self.path else {
-            return Ok(Comparison::scalar("the CPU path's difference from itself", 0.0, 0.0, 0.0));
+/// How the particles' positions or their velocities compare.
+#[derive(Clone)]
+pub(super) struct Finding {
+    pub(super) worst: Comparison,
+    /// The bound of 99 in 100 particles. That of one which grazes a boundary is far wider.
+    pub(super) bound: f64,
+    /// The most that any particle's changed.
+    pub(super) change: f64,
+}
+
+/// The [`Finding`]s on the positions and on the velocities.
+#[derive(Clone)]
+pub(super) struct Agreement(pub(super) [Finding; 2]);
+
+impl Agreement {
+    /// The particles have come from `before` to `actual` by step `step`. Those with no `expected` are left out.
+    pub(super) fn new(
+        step: usize,
+        before: &[Particle],
+        actual: &[Particle],
+        expected: &[Option<Bounded>],
+    ) -> Self {
+        let judged = |i: usize| expected[i].unwrap_or(Bounded { particle: actual[i], bounds: [0.0; 2] });
+        let finding = |part: usize, name: &str| {
+            let of = |p: Particle| [p.position, p.velocity][part];
+            let all = || 0..actual.len();
+            let worst = vectors(all().map(|i| of(actual[i])), all().map(|i| of(judged(i).particle)), &|i| {
+                judged(i).bounds[part]
+            });
+            Finding {
+                worst: worst.of(format_args!("the {name} after step {step}")),
+                bound: quantile(expected.iter().flatten().map(|each| each.bounds[part]), 0.99),
+                change: all().map(|i| of(before[i]).distance(of(judged(i).particle))).fold(0.0, f64::max),
+            }
         };
-        let particles = gl.state().download()?;
-        let (forces, stepped) = gl.try_step(scene, steps_done)?;
-        let maps = gl.maps(scene)?;
-        let expected = cpu::for_all(particles.len(), |i| {
-            let force = forces.get(i).copied().unwrap_or_default();
-            rounding::bounded_step(scene, &maps, (i, steps_done), particles[i], force)
-        });
-        let of = |part: fn(&Particle) -> DVec3, bound: &dyn Fn(usize) -> f64| {
-            vectors(stepped.iter().map(part), expected.iter().map(|step| part(&step.particle)), bound)
-        };
-        let ages =
-            Comparison::exact(stepped.iter().map(|p| p.age), expected.iter().map(|step| step.particle.age));
-        let worst = of(|p| p.position, &|i| expected[i].position_bound)
-            .of("the positions")
-            .or_worse(of(|p| p.velocity, &|i| expected[i].velocity_bound).of("the velocities"))
-            .or_worse(ages.of("the ages"))
-            .or_worse(coupling(scene, gl, &particles, forces)?);
-        Ok(worst.of(format_args!("step {}", steps_done + 1)))
+        let ages = Comparison::exact(
+            actual.iter().map(|p| p.age),
+            (0..actual.len()).map(|i| judged(i).particle.age),
+        );
+        Self([finding(0, "positions"), finding(1, "velocities")])
+            .with(ages.of(format_args!("the ages after step {step}")))
     }
 
-    /// The worst texel of the distance maps, if the GL path drew any.
-    pub(crate) fn compare_maps(&self) -> Result<Option<Comparison>> {
-        let (Path::Gl(gl), Some((MeshObstacle { mesh, views }, _))) =
-            (&self.path, &self.scene.boundaries.obstacle)
-        else {
+    /// Also holds it to a comparison of something that lies behind the motion.
+    fn with(mut self, other: Comparison) -> Self {
+        self.0[1].worst = self.0[1].worst.clone().or_worse(other);
+        self
+    }
+
+    pub(super) fn and(self, other: Self) -> Self {
+        Self([0, 1].map(|part| {
+            let (a, b) = (self.0[part].clone(), other.0[part].clone());
+            Finding {
+                worst: a.worst.or_worse(b.worst),
+                bound: a.bound.max(b.bound),
+                change: a.change.max(b.change),
+            }
+        }))
+    }
+
+    pub(super) fn worst(&self) -> Comparison {
+        self.0[0].worst.clone().or_worse(self.0[1].worst.clone())
+    }
+}
+
+impl Simulation {
+    /// Takes a step, and compares the `chosen` particles with the CPU path's step from `particles`, which then
+    /// become the new state. `maps` are the distance maps that the GL path has.
+    pub(super) fn compare_step(
+        &mut self,
+        particles: &mut Vec<Particle>,
+        maps: &[DVec4],
+        chosen: impl Fn(usize) -> bool + Send + Sync,
+    ) -> Result<Agreement> {
+        let steps_done = self.steps_done();
+        self.advance(1)?;
+        let (scene, smoothing, before) =
+            (&self.scene, self.smoothing(), std::mem::replace(particles, self.particles()?));
+        let forces = cpu::coupling_forces(scene, &before, smoothing);
+        let bounds = rounding::coupling_bounds(scene, &cpu::at_force_time(scene, &before), smoothing);
+        let expected = cpu::for_all(before.len(), |i| {
+            let coupling = forces.get(i).map(|&force| (force, bounds[i]));
+            chosen(i).then(|| rounding::bounded_step(scene, maps, (i, steps_done), before[i], coupling))
+        });
+        let agreement = Agreement::new(steps_done + 1, &before, particles, &expected);
+        let Path::Gl(gl) = &self.path else { return Ok(agreement) };
+        let forces = vectors(gl.last_forces()?, forces, &|i| bounds[i]);
+        Ok(agreement.with(forces.of(format_args!("the forces in step {}", steps_done + 1))))
+    }
+
+    /// The contacts or the densities of the present state, which is `particles`, and their name.
+    pub(super) fn compare_measures(
+        &mut self,
+        particles: &[Particle],
+    ) -> Result<Option<(&'static str, Comparison)>> {
+        let smoothing = self.smoothing();
+        let Path::Gl(gl) = &mut self.path else { return Ok(None) };
+        let (name, worst) = match &self.scene.coupling {
+            Coupling::None | Coupling::Cloth(_) => return Ok(None),
+            Coupling::Collisions(balls) => {
+                let counts = gl.contacts()?.unwrap_or_default();
+                ("the contacts", Comparison::exact(counts, cpu::contacts(particles, balls.diameter)))
+            }
+            Coupling::Fluid(fluid) => {
+                let water = Water::new(fluid, particles, smoothing);
+                let bounds = rounding::density_bounds(fluid, &water, particles);
+                let densities = gl.densities()?.unwrap_or_default();
+                ("the relative densities", Comparison::within(densities, water.densities, |i| bounds[i]))
+            }
+        };
+        Ok(Some((name, worst.of(name))))
+    }
+
+    /// The worst texel of the distance maps, if there are any.
+    pub(super) fn compare_maps(&self) -> Result<Option<Comparison>> {
+        let Some((MeshObstacle { mesh, views }, _)) = &self.scene.boundaries.obstacle else {
             return Ok(None);
         };
         // Nothing is as deep as this, so it can stand for an empty texel.
         let empty = 10.0 * views.radius;
-        let depths = |planes: Vec<_>| -> Vec<f64> {
-            planes
-                .into_iter()
-                .enumerate()
-                .map(|(texel, plane)| views.depth(texel, plane).min(empty))
-                .collect()
+        let depths = |planes: &[DVec4]| -> Vec<f64> {
+            planes.iter().enumerate().map(|(texel, &plane)| views.depth(texel, plane).min(empty)).collect()
         };
+        let planes = self.maps()?;
         let [drawn, nearest, farthest] =
-            [gl.maps(&self.scene)?, views.draw(mesh, SNAP), views.draw(mesh, -SNAP)].map(depths);
+            [&planes[..], &views.draw(mesh, SNAP), &views.draw(mesh, -SNAP)].map(depths);
         let allowed = (0..drawn.len()).map(|texel| drawn[texel].max(nearest[texel]).min(farthest[texel]));
         // map.frag takes depths that differ by 1e-4 of the radius to be the same.
         let worst = Comparison::within(drawn.iter().copied(), allowed, |_| 2e-4 * views.radius);
-        Ok(Some(worst.of("the distance maps' depths")))
+        // A plane has the same depth if it is scaled, or turned to face away.
+        let lengths = planes.iter().enumerate().map(|(texel, plane)| {
+            let (normal, frame) = (plane.truncate(), views.frames[texel / views.resolution.pow(2)]);
+            if *plane == DVec4::ZERO { 1.0 } else { normal.length().copysign(normal.dot(frame.to_eye)) }
+        });
+        let normals = Comparison::within(lengths, planes.iter().map(|_| 1.0), |_| 4.0 * F32_ROUNDING);
+        let worst = worst.of("the distance maps' depths");
+        Ok(Some(if normals.ok() { worst } else { normals.of("the lengths of the distance maps' normals") }))
     }
-}
 
-/// The force of the other particles, and the contacts or densities.
-fn coupling(
-    scene: &Scene,
-    gl: &mut GlParticles,
-    particles: &[Particle],
-    forces: Vec<DVec3>,
-) -> Result<Comparison> {
-    let smoothing = if gl.variant == Variant::Classic { Smoothing::Footprints } else { Smoothing::Particles };
-    let bounds = rounding::coupling_bounds(scene, &cpu::at_force_time(scene, particles), smoothing);
-    let worst =
-        vectors(forces, cpu::coupling_forces(scene, particles, smoothing), &|i| bounds[i]).of("the forces");
-    Ok(match &scene.coupling {
-        Coupling::None | Coupling::Cloth(_) => worst,
-        Coupling::Collisions(balls) => {
-            let counts = gl.contacts()?.unwrap_or_default();
-            worst.or_worse(
-                Comparison::exact(counts, cpu::contacts(particles, balls.diameter)).of("the contacts"),
-            )
+    /// The classic path's water is a method of its own, which the CPU path can follow.
+    fn smoothing(&self) -> Smoothing {
+        match &self.path {
+            Path::Gl(gl) if gl.variant == Variant::Classic => Smoothing::Footprints,
+            _ => Smoothing::Particles,
         }
-        Coupling::Fluid(fluid) => {
-            let water = Water::new(fluid, particles, smoothing);
-            let bounds = rounding::density_bounds(fluid, &water, particles);
-            let densities =
-                Comparison::within(gl.densities()?.unwrap_or_default(), water.densities, |i| bounds[i]);
-            worst.or_worse(densities.of("the densities"))
-        }
-    })
+    }
 }
 
 /// Compares vectors by their components, of which particle `i` has those from 3i on.

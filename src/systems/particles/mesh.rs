@@ -62,12 +62,10 @@ impl Mesh {
         };
         let mut triangles = Vec::new();
         for tobj::Mesh { positions, indices, .. } in models.iter().map(|model| &model.mesh) {
-            if let Some(value) =
-                positions.iter().find(|&&value| !(-LARGEST..=LARGEST).contains(&value.into()))
-            {
+            if let Some(value) = positions.iter().find(|value| !(-LARGEST..=LARGEST).contains(*value)) {
                 refuse!("a vertex has the coordinate {value}; all must lie within ±{LARGEST:e}");
             }
-            let vertex = |index: u32| glam::Vec3::from_slice(&positions[3 * index as usize..]).as_dvec3();
+            let vertex = |index: u32| DVec3::from_slice(&positions[3 * index as usize..]);
             triangles.extend(indices.chunks_exact(3).map(|face| [face[0], face[1], face[2]].map(vertex)));
         }
         triangles.retain(|triangle| normal(triangle).is_some());

@@ -28,10 +28,12 @@ mod classic;
 mod compare;
 mod cpu;
 mod field;
+mod judge;
 mod maps;
 pub(crate) mod mesh;
 mod passes;
 mod picture;
+mod precision;
 mod rounding;
 mod scene;
 mod simulation;
@@ -52,3 +54,12 @@ use crate::systems::System;
 
 pub(crate) const SYSTEM: System =
     System { checks: checks::checks, workloads: workloads::workloads, experiments: &[] };
+
+/// The least of `values` that is no smaller than this `share` of them; 0 if there are none.
+fn quantile(values: impl Iterator<Item = f64>, share: f64) -> f64 {
+    let mut values: Vec<f64> = values.collect();
+    match (share * values.len() as f64).ceil() as usize {
+        0 => 0.0,
+        rank => *values.select_nth_unstable_by(rank - 1, f64::total_cmp).1,
+    }
+}

@@ -12,10 +12,10 @@ use crate::verify::F32_ROUNDING;
 /// The roundings in one term of a sum, counting a square root or a division as two.
 const OPERATIONS: f64 = 16.0;
 
-/// The error in the distance from a particle at `x` to another within `reach`: both are moved ahead in
-/// time, one is perhaps mirrored, and they are subtracted.
+/// The error in the distance from a particle at `x` to another within `reach`: both are rounded and
+/// moved ahead in time, one is perhaps mirrored, and they are subtracted.
 fn position_error(x: DVec3, reach: f64) -> f64 {
-    4.0 * F32_ROUNDING * (x.length() + reach)
+    6.0 * F32_ROUNDING * (x.length() + reach)
 }
 
 /// A bound that is being added up.
@@ -45,10 +45,13 @@ impl ErrorBound {
         let (span, parting) = (own.position.distance(other.position), own.velocity.distance(other.velocity));
         let position_error = position_error(own.position, span.max(rest_length));
         let magnitude = stiffness * (rest_length - span).abs() + damping * parting;
+        let velocity_error = F32_ROUNDING * (own.velocity.length() + other.velocity.length());
         // The direction between two particles is off by the error of their distance over its length.
         self.add(
             magnitude,
-            2.0 * stiffness * position_error + 2.0 * magnitude * (position_error / span).min(1.0),
+            2.0 * stiffness * position_error
+                + damping * velocity_error
+                + 2.0 * magnitude * (position_error / span).min(1.0),
         );
     }
 
@@ -146,13 +149,53 @@ fn fluid_position_error(fluid: &Fluid, particle: &Particle) -> f64 {
         .max(position_error(particle.position - fluid.tank.min, fluid.reach))
 }
 
-pub(super) struct BoundedStep {
+/// A particle on the CPU path.
+#[derive(Clone, Copy)]
+pub(super) struct Bounded {
     pub(super) particle: Particle,
-    pub(super) position_bound: f64,
-    pub(super) velocity_bound: f64,
+    /// By how much rounding can change its position, and its velocity.
+    pub(super) bounds: [f64; 2],
 }
 
-/// One particle's step on the CPU.
+impl Bounded {
+    pub(super) fn admits(&self, other: &Particle) -> bool {
+        let [position, velocity] = distances(&self.particle, other);
+        position <= self.bounds[0] && velocity <= self.bounds[1] && self.particle.age == other.age
+    }
+}
+
+fn distances(a: &Particle, b: &Particle) -> [f64; 2] {
+    [a.position.distance(b.position), a.velocity.distance(b.velocity)]
+}
+
+/// One particle's step with no boundaries, and the rounding of the step's own arithmetic. Each count allows for
+/// a rounded input, and for sums that are cut off and not rounded.
+fn bounded_flight(
+    scene: &Scene,
+    (index, steps_done): (usize, usize),
+    from: Particle,
+    coupling: DVec3,
+) -> Bounded {
+    let to = cpu::integrate(scene, index, steps_done, from, coupling);
+    if let Some(emitter) = cpu::emitter_of(scene, index).filter(|_| to.age == 0.0) {
+        let speed = emitter.velocity.length() + emitter.spread;
+        let distance = emitter.position.length() + emitter.radius + scene.dt * speed;
+        return Bounded {
+            particle: to,
+            bounds: [distance, speed].map(|size| OPERATIONS * F32_ROUNDING * size),
+        };
+    }
+    let [distance, speed] =
+        [(from.position, to.position), (from.velocity, to.velocity)].map(|(a, b)| a.length().max(b.length()));
+    let probe = from.position + scene.force_phase() * scene.dt * from.velocity;
+    let forces = cpu::external_forces(scene, steps_done, probe).map(DVec3::length).sum::<f64>();
+    let kick = scene.dt * (forces + coupling.length() + scene.drag * speed);
+    let velocity = 3.0 * speed + 2.0 * OPERATIONS * kick;
+    let position = 5.0 * distance + scene.dt * (OPERATIONS * speed + velocity);
+    Bounded { particle: to, bounds: [position, velocity].map(|size| F32_ROUNDING * size) }
+}
+
+/// One particle's step. `coupling` is the force of the others, with its bound.
 ///
 /// Whether a particle touches a boundary can turn on its last bit. So the sensitivity is measured, by
 /// taking the step again from a rounding error away along each axis.
@@ -161,37 +204,57 @@ pub(super) fn bounded_step(
     maps: &[DVec4],
     (index, steps_done): (usize, usize),
     particle: Particle,
-    coupling: DVec3,
-) -> BoundedStep {
-    let moved = |p: Particle, by: DVec3| Particle { position: p.position + by, ..p };
-    let integrate = |nudge| cpu::integrate(scene, index, steps_done, moved(particle, nudge), coupling);
-    let advanced = integrate(DVec3::ZERO);
-    if !cpu::is_within_limits(scene, &advanced) {
-        // A particle that blows up stays as it was, and the run reports it.
-        let particle = Particle { age: advanced.age, ..particle };
-        return BoundedStep { particle, position_bound: 0.0, velocity_bound: 0.0 };
-    }
-    let exact = cpu::rebound(scene, maps, advanced);
+    coupling: Option<(DVec3, f64)>,
+) -> Bounded {
+    let (force, force_error) = coupling.unwrap_or_default();
+    let Bounded { particle: flown, mut bounds } = bounded_flight(scene, (index, steps_done), particle, force);
+    let exact = cpu::rebound(scene, maps, flown);
+    let place_error =
+        bounds[0] + OPERATIONS * F32_ROUNDING * (flown.position.length() + scene.length_scale(steps_done));
 
-    let forces = cpu::external_forces(scene, steps_done, particle.position).map(DVec3::length).sum::<f64>();
-    let jets = scene.emitters.iter().map(|e| e.velocity.length() + e.spread).fold(0.0, f64::max);
-    let speeds = particle.velocity.length() * (1.0 + scene.drag * scene.dt)
-        + advanced.velocity.length()
-        + scene.dt * (forces + coupling.length())
-        + jets;
-    let position_error = OPERATIONS
-        * F32_ROUNDING
-        * (advanced.position.length() + scene.dt * speeds + scene.length_scale(steps_done));
-    let (mut position_shift, mut velocity_shift) = (0.0, 0.0);
-    for axis in DVec3::AXES {
-        let nudged = [position_error * axis, -position_error * axis]
-            .map(|nudge| cpu::rebound(scene, maps, moved(integrate(nudge), nudge)));
-        position_shift += nudged.iter().map(|p| p.position.distance(exact.position)).fold(0.0, f64::max);
-        velocity_shift += nudged.iter().map(|p| p.velocity.distance(exact.velocity)).fold(0.0, f64::max);
+    let moved = |p: Particle, by: DVec3| Particle { position: p.position + by, ..p };
+    let mut touches = false;
+    let mut shift = |nudge: DVec3, push: DVec3| {
+        let nudged = cpu::integrate(scene, index, steps_done, moved(particle, nudge), force + push);
+        let nudged = moved(nudged, nudge);
+        let bounced = cpu::rebound(scene, maps, nudged);
+        touches |= bounced != nudged;
+        let [position, velocity] = distances(&bounced, &exact);
+        // In free flight a nudge tells only how the forces differ from place to place.
+        [if bounced == nudged && exact == flown { scene.dt * velocity } else { position }, velocity]
+    };
+    let errors = [(place_error, 0.0)].into_iter().chain(coupling.map(|_| (0.0, force_error)));
+    let mut shifts = [0.0; 2];
+    for (nudge, push) in
+        errors.flat_map(|(place, force)| DVec3::AXES.map(|axis| (place * axis, force * axis)))
+    {
+        let (forth, back) = (shift(nudge, push), shift(-nudge, -push));
+        shifts = [0, 1].map(|part| shifts[part] + forth[part].max(back[part]));
     }
-    // The flight, and then up to three walls of a corner.
-    let velocity_bound = 4.0 * OPERATIONS * F32_ROUNDING * speeds + velocity_shift;
-    BoundedStep { particle: exact, position_bound: position_error + position_shift, velocity_bound }
+    if touches {
+        // Up to three walls of a corner, each of which can turn an error of the flight's into one of friction.
+        let speed = flown.velocity.length();
+        bounds = [place_error, 4.0 * (bounds[1] + OPERATIONS * F32_ROUNDING * speed)];
+    }
+    Bounded { particle: exact, bounds: [0, 1].map(|part| bounds[part] + shifts[part]) }
+}
+
+/// An uncoupled particle's run from the scene's first step to the step `last`. The bounds are what the roundings
+/// of its flight since its launch add up to, if nothing magnifies them.
+pub(super) fn bounded_run(
+    scene: &Scene,
+    maps: &[DVec4],
+    index: usize,
+    start: Particle,
+    last: usize,
+) -> Bounded {
+    (scene.first_step..last).fold(Bounded { particle: start, bounds: [0.0; 2] }, |so_far, step| {
+        let Bounded { particle, bounds } = bounded_flight(scene, (index, step), so_far.particle, DVec3::ZERO);
+        let is_fresh = particle.age <= 0.0 && !scene.emitters.is_empty();
+        let [position, velocity] = if is_fresh { [0.0; 2] } else { so_far.bounds };
+        let bounds = [position + scene.dt * velocity + bounds[0], velocity + bounds[1]];
+        Bounded { particle: cpu::rebound(scene, maps, particle), bounds }
+    })
 }
 
 impl Scene {
@@ -209,7 +272,6 @@ impl Scene {
                     .iter()
                     .map(|(obstacle, _)| obstacle.views.centre.length() + obstacle.views.radius),
             )
-            .chain(self.emitters.iter().map(|emitter| emitter.position.length() + emitter.radius))
             .chain(self.forces.iter().map(|force| force.position(self.force_time(steps_done)).length()))
             .fold(self.radius, f64::max)
     }

@@ -1,5 +1,7 @@
 //! A scene under way, on either path.
 
+use glam::DVec4;
+
 use super::cpu::{self, CpuParticles, Smoothing, Water};
 use super::passes::GlParticles;
 use super::scene::{Coupling, FARTHEST, MAX_STEPS, Particle, Scene};
@@ -71,7 +73,8 @@ impl Simulation {
     /// A row of `x y z vx vy vz` for each particle, always in the same order.
     pub fn state(&self) -> Result<Vec<[f64; 6]>> {
         self.ensure_sound()?;
-        Ok(self.particles()?.iter().map(Particle::row).collect())
+        let row = |p: Particle| Particle { position: p.position + self.scene.origin, ..p }.row();
+        Ok(self.particles()?.into_iter().map(row).collect())
     }
 
     /// In a scene with collisions, the number of pairs that are closer than two radii.
@@ -103,6 +106,24 @@ impl Simulation {
         match &self.path {
             Path::Gl(particles) => particles.failed_at(),
             Path::Cpu(particles) => Ok(particles.failed_at),
+        }
+    }
+
+    /// Goes back to `particles`, which had taken `steps_done` steps.
+    pub(super) fn restore(&mut self, particles: &[Particle], steps_done: usize) -> Result<()> {
+        match &mut self.path {
+            Path::Gl(gl) => gl.upload(particles)?,
+            Path::Cpu(cpu) => cpu.particles = particles.to_vec(),
+        }
+        self.steps_done = steps_done;
+        Ok(())
+    }
+
+    /// The distance maps, in the CPU path's order; empty if the scene has no mesh.
+    pub(super) fn maps(&self) -> Result<Vec<DVec4>> {
+        match &self.path {
+            Path::Gl(gl) => gl.maps(&self.scene),
+            Path::Cpu(_) => Ok(cpu::draw_maps(&self.scene)),
         }
     }
 

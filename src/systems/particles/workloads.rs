@@ -174,7 +174,7 @@ fn trial(backend: &Backend, simulation: Simulation, remark: String, steps: usize
         size,
         simulation,
         move |simulation| simulation.advance(steps).map(|()| work),
-        Simulation::compare,
+        Simulation::compare_next_steps,
     )
 }
 

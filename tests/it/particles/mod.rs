@@ -1,7 +1,9 @@
 //! `quadpass particles`.
 
+mod check;
 mod command;
 mod coupled;
+mod precision;
 mod uncoupled;
 mod water;
 

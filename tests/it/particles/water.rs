@@ -18,7 +18,7 @@ fn resting_column(flags: &str) -> Errors {
                 container = { min = [0, 0, 0], max = [0.3333, 1.5, 0.3333] }
                 block = [{ min = [0, 0, 0], max = [0.3333, 1, 0.3333], jitter = 0.02 }]";
     let folder = Folder::new();
-    let (report, end) = run_scene(&folder, keys, &[], &format!("--pressure fluid.npy --check {flags}"));
+    let (report, end) = run_scene(&folder, keys, &[], &format!("--pressure fluid.npy {flags}"));
     let fluid = folder.read_npy::<f64>("fluid.npy").1;
     let mut column: Vec<_> =
         end.iter().zip(fluid.chunks(2)).map(|(p, row)| (p.x.y, row[0], row[1])).collect();
@@ -35,16 +35,15 @@ fn resting_column(flags: &str) -> Errors {
 
 #[test]
 fn a_resting_column_has_its_density_and_hydrostatic_pressure() {
-    let errors = resting_column("--steps 200");
-    println!("{errors:?}");
-    assert!(errors.density < 0.02 && errors.pressure < 0.1, "{errors:?}");
+    let errors = resting_column("--steps 200 --check");
+    assert!(errors.density < 0.011 && errors.pressure < 0.063, "{errors:?}");
 }
 
 #[test]
 fn footprints_hold_a_column_as_well_as_the_manual_says() {
-    let errors = resting_column("--steps 200 --kernel classic");
-    println!("{errors:?}");
-    assert!(errors.density < 0.02 && errors.pressure < 0.1, "{errors:?}");
+    let [early, late] = [80, 200].map(|steps| resting_column(&format!("--steps {steps} --kernel classic")));
+    assert!(late.density < 0.012 && late.pressure < 0.032, "{late:?}");
+    assert!(early.density < 0.031 && (0.5..0.57).contains(&early.pressure), "{early:?}");
 }
 
 /// Martin and Moyce (1952): t √(2g/a), and the front's x/a, for a column a wide and 2a high.
@@ -53,19 +52,32 @@ const MEASURED: [(f64, f64); 6] =
 /// Their gate took time to lift, so the simulation is read this much earlier.
 const GATE: f64 = 0.15;
 
-#[test]
-fn a_collapsing_column_keeps_pace_with_martin_and_moyce() {
+/// The front's worst error, with so many particles `across` a column that is three of them thick.
+fn collapsing_column(across: u32) -> f64 {
     // With a = 1 and g = 1/2, time is already in their unit.
-    let keys = "count = 600\ndt = 0.01\ngravity = [0, -0.5, 0]\nfluid = { sound_speed = 10 }
-                container = { min = [0, 0, 0], max = [6, 3, 0.3] }
-                block = [{ min = [0, 0, 0], max = [1, 2, 0.3], jitter = 0.02 }]";
-    let (folder, mut state, mut done) = (Folder::new(), Vec::new(), 0.0);
+    let (count, dt, thickness) = (6 * across * across, 0.1 / f64::from(across), 3.0 / f64::from(across));
+    let keys = format!(
+        "count = {count}\ndt = {dt}\ngravity = [0, -0.5, 0]\nfluid = {{ sound_speed = 10 }}
+         container = {{ min = [0, 0, 0], max = [6, 3, {thickness}] }}
+         block = [{{ min = [0, 0, 0], max = [1, 2, {thickness}], jitter = 0.02 }}]"
+    );
+    let (folder, mut state, mut done, mut worst) = (Folder::new(), Vec::new(), 0.0, 0.0);
     for (time, measured) in MEASURED {
-        let step = ((time - GATE) / 0.01).round();
-        let (report, later) = run_scene(&folder, keys, &state, &format!("--steps {}", step - done));
+        let step = ((time - GATE) / dt).round();
+        let (report, later) = run_scene(&folder, &keys, &state, &format!("--steps {}", step - done));
         let front = later.iter().map(|p| p.x.x).fold(0.0, f64::max) + number(&report, "radius");
         println!("at {time}, {front:.3} for {measured}");
-        assert!((front / measured - 1.0).abs() < 0.15, "at {time}, {front} for {measured}");
-        (state, done) = (later, step);
+        (state, done, worst) = (later, step, (front / measured - 1.0).abs().max(worst));
     }
+    worst
+}
+
+#[test]
+fn a_collapsing_column_keeps_pace_with_martin_and_moyce() {
+    assert!(collapsing_column(10) < 0.03);
+}
+
+#[test]
+fn at_half_the_spacing_the_front_is_as_far_off_as_the_manual_says() {
+    assert!((0.05..0.06).contains(&collapsing_column(20)));
 }

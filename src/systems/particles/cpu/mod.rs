@@ -14,7 +14,7 @@ pub(super) use self::boundaries::rebound;
 pub(super) use self::cells::Cells;
 pub(super) use self::fluid::{Smoothing, Term, Water};
 pub(super) use self::forces::{contacts, springs_of};
-pub(super) use self::motion::{external_forces, integrate, launch};
+pub(super) use self::motion::{emitter_of, external_forces, integrate, launch};
 pub(super) use self::random::Random;
 use super::scene::{Coupling, FARTHEST, Particle, Scene};
 
@@ -30,9 +30,7 @@ pub(super) struct CpuParticles {
 
 impl CpuParticles {
     pub(super) fn new(scene: &Scene) -> Self {
-        let obstacle = scene.boundaries.obstacle.as_ref();
-        let maps = obstacle.map(|(obstacle, _)| obstacle.views.draw(&obstacle.mesh, 0.0)).unwrap_or_default();
-        Self { particles: scene.start(), maps, failed_at: None }
+        Self { particles: scene.start(), maps: draw_maps(scene), failed_at: None }
     }
 
     /// Takes `steps` steps after `steps_done` others, unless the run blows up.
@@ -60,8 +58,14 @@ impl CpuParticles {
     }
 }
 
+/// The distance maps of the scene's mesh; empty if it has none.
+pub(super) fn draw_maps(scene: &Scene) -> Vec<DVec4> {
+    let obstacle = scene.boundaries.obstacle.as_ref();
+    obstacle.map(|(obstacle, _)| obstacle.views.draw(&obstacle.mesh, 0.0)).unwrap_or_default()
+}
+
 /// Whether a particle has not blown up. NaN fails both tests.
-pub(super) fn is_within_limits(scene: &Scene, particle: &Particle) -> bool {
+fn is_within_limits(scene: &Scene, particle: &Particle) -> bool {
     particle.position.length() <= FARTHEST && particle.velocity.length() <= scene.speed_limit()
 }
 

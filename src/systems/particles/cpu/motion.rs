@@ -56,7 +56,7 @@ pub(in super::super) fn launch(scene: &Scene, index: usize, steps_done: usize) -
     Particle { position: mouth + random.uniform().x * scene.dt * velocity, velocity, age: 0.0 }
 }
 
-fn emitter_of(scene: &Scene, index: usize) -> Option<&Emitter> {
+pub(in super::super) fn emitter_of(scene: &Scene, index: usize) -> Option<&Emitter> {
     scene.emitters.iter().find(|emitter| index < emitter.end)
 }
 

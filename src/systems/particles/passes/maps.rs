@@ -49,13 +49,25 @@ impl Maps {
 
     /// The maps one after another, as [`Views::draw`] gives them.
     pub(super) fn download(&self, views: &Views) -> Result<Vec<DVec4>> {
-        let (tiled, side) = (download(&self.planes)?, views.resolution);
-        let rows = (0..views.frames.len() * side).map(|row| {
-            let (map, y) = (row / side, row % side);
-            &tiled[((map / IN_ROW * side + y) * IN_ROW + map % IN_ROW) * side..][..side]
-        });
-        Ok(rows.flatten().copied().collect())
+        let tiled = download(&self.planes)?;
+        Ok(places_in_tiles(views).map(|texel| tiled[texel]).collect())
     }
+
+    pub(super) fn upload(&mut self, views: &Views, planes: &[DVec4]) -> Result<()> {
+        let mut tiled = vec![[0.0; 4]; self.planes.shape().len()];
+        places_in_tiles(views).zip(planes).for_each(|(texel, plane)| tiled[texel] = plane.as_vec4().into());
+        self.planes.upload(&tiled)
+    }
+}
+
+/// Where in the texture each texel of one map after another lies.
+fn places_in_tiles(views: &Views) -> impl Iterator<Item = usize> {
+    let side = views.resolution;
+    (0..views.frames.len() * side).flat_map(move |row| {
+        let (map, y) = (row / side, row % side);
+        let first = ((map / IN_ROW * side + y) * IN_ROW + map % IN_ROW) * side;
+        first..first + side
+    })
 }
 
 /// The uniform arrays of `views.glsl`.

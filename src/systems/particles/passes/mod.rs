@@ -112,6 +112,15 @@ impl GlParticles {
         self.state.current()
     }
 
+    pub(super) fn upload(&mut self, particles: &[Particle]) -> Result<()> {
+        self.state.current_mut().upload(particles)
+    }
+
+    /// The most steps that one pass takes.
+    pub(super) fn batch(&self) -> usize {
+        self.motion.batch
+    }
+
     /// Takes `steps` steps after `steps_done` others.
     pub(super) fn advance(&mut self, scene: &Scene, steps_done: usize, steps: usize) -> Result<()> {
         let (batch, end) = (self.motion.batch, steps_done + steps);
@@ -124,18 +133,10 @@ impl GlParticles {
         Ok(())
     }
 
-    /// What the next step would give, without taking it: the coupling's forces, if any, and the particles.
-    pub(super) fn try_step(
-        &mut self,
-        scene: &Scene,
-        steps_done: usize,
-    ) -> Result<(Vec<DVec3>, Vec<Particle>)> {
-        self.couple(scene)?;
-        let old = self.state.current();
-        let mut new = State::zeros(old.positions.gpu(), scene.count, " on trial")?;
-        self.motion.run(scene, steps_done..steps_done + 1, old, self.coupler.as_mut(), &mut new)?;
+    /// The force of the other particles in the last step; empty if they are uncoupled.
+    pub(super) fn last_forces(&self) -> Result<Vec<DVec3>> {
         let forces = self.coupler.as_ref().map_or(Ok(Vec::new()), |(_, forces)| download(forces))?;
-        Ok((forces.into_iter().map(DVec4::truncate).collect(), new.download()?))
+        Ok(forces.into_iter().map(DVec4::truncate).collect())
     }
 
     fn couple(&mut self, scene: &Scene) -> Result<()> {
@@ -178,6 +179,14 @@ impl GlParticles {
         match (&self.motion.maps, &scene.boundaries.obstacle) {
             (Some(maps), Some((obstacle, _))) => maps.download(&obstacle.views),
             _ => Ok(Vec::new()),
+        }
+    }
+
+    /// Puts other `planes` in the distance maps.
+    pub(super) fn upload_maps(&mut self, scene: &Scene, planes: &[DVec4]) -> Result<()> {
+        match (&mut self.motion.maps, &scene.boundaries.obstacle) {
+            (Some(maps), Some((obstacle, _))) => maps.upload(&obstacle.views, planes),
+            _ => Ok(()),
         }
     }
 }

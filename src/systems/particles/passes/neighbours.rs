@@ -3,10 +3,12 @@
 //! Their kernel looked a fixed way along the sorted array, and so missed some pairs. Here a table says
 //! where each cell's particles begin, and a sum takes as many rounds as the most crowded cell needs.
 
+use std::f64::consts::SQRT_2;
+
 use glam::DVec3;
 
 use super::super::scene::Scene;
-use super::{State, Vectors, shader, vec3};
+use super::{State, Vectors, shader};
 use crate::error::Result;
 use crate::stream::scatter::{Landing, Method, Scatter};
 use crate::stream::sort::Sort;
@@ -17,34 +19,41 @@ pub(in super::super) const ROUND_SIZE: usize = LOOP_BUDGET / 9 - 1;
 
 /// The keys of `cells.glsl`.
 struct Cells {
-    origin: DVec3,
-    width: f64,
+    /// The cubes in a unit of length: a number of ten bits.
+    per_length: f32,
     slices: usize,
-    /// The keys' strides along y and z. With y slowest, particles that have settled fill one run of keys.
+    /// The keys' strides along y and z.
     strides: [usize; 2],
     /// A power of two.
     keys: usize,
 }
 
 impl Cells {
+    /// With fewer keys, two of the nine rows round a point could share one, and a neighbour would count twice.
+    const FEWEST_KEYS: usize = 512;
+
     fn new(scene: &Scene, reach: f64, slices: usize, most_keys: usize) -> Self {
-        let region = scene.boundaries.container.map_or_else(|| scene.start_bounds(), |(walls, _)| walls);
-        // The extra width covers the rounding of a place up to 32768 cubes away.
-        let width = reach * (1.0 + 1.0 / 64.0);
-        let cubes = (region.size() / width).ceil() + 2.0;
-        let wanted = (cubes.element_product() * slices as f64).min(2.0 * scene.count as f64) as usize;
-        let keys = wanted.next_power_of_two().clamp(256, most_keys);
-        // The nine rows round a point must not share a key, or a neighbour would count twice.
-        let in_row = ((cubes.x * slices as f64) as usize).clamp(2 * slices + 2, keys / 16) | 1;
-        let rows = (cubes.z as usize).clamp(3, (keys / in_row / 3 - 1) | 1) | 1;
-        Self { origin: region.centre(), width, slices, strides: [rows * in_row, in_row], keys }
+        // The extra width covers rounding, and the count of contacts, which looks a little past the reach.
+        let per_length = f32::from_bits(((1.0 / (1.002 * reach)) as f32).to_bits() & 0xffff_c000);
+        let room = scene.boundaries.container.map_or(DVec3::INFINITY, |(walls, _)| walls.size());
+        let cubes = (room * f64::from(per_length)).ceil() + 2.0;
+        let in_room = cubes.element_product() * slices as f64;
+        let wanted = in_room.min(2.0 * scene.count as f64) as usize;
+        let keys = wanted.next_power_of_two().clamp(Self::FEWEST_KEYS, most_keys);
+        let strides = if in_room <= keys as f64 {
+            // Every slice has a key of its own. With y slowest, particles that have settled fill one run of them.
+            [cubes.x * cubes.z, cubes.x].map(|cubes| cubes as usize * slices)
+        } else {
+            // Irrational shares of the keys spread the rows evenly over them, whatever the shape of the crowd.
+            [SQRT_2 - 1.0, (5f64.sqrt() - 1.0) / 2.0].map(|share| (share * keys as f64) as usize | 1)
+        };
+        Self { per_length, slices, strides, keys }
     }
 
     fn set(&self, pass: &mut Pass<'_>) {
-        pass.set("cell_origin", vec3(self.origin))
-            .set("cells_per_length", self.width.recip() as f32)
-            .set("slices", self.slices as f32)
-            .set("key_strides", self.strides.map(|stride| stride as i32))
+        pass.set("cells_per_length", self.per_length)
+            .set("slices", self.slices as i32)
+            .set("key_strides", self.strides.map(|stride| stride as u32))
             .set("key_mask", self.keys as i32 - 1);
     }
 }
@@ -146,6 +155,80 @@ impl Neighbours {
                 pass.set("count", self.keys.shape().len() as i32).set("key_mask", self.cells.keys as i32 - 1);
                 pass.read("sorted", sorted).write(unsorted)
             }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::super::{SceneFile, cpu};
+    use super::*;
+    use crate::testing::gpu;
+
+    const BALLS: &str = "version = 1\nradius = 0.5\ncollisions = { sound_speed = 1, restitution = 1 }";
+
+    /// 4096 particles a unit apart, `along` so many in x and in z.
+    fn lattice([x, z]: [usize; 2], corner: f64) -> Vec<[f64; 6]> {
+        let site = |n: usize| [n % x, n / x / z, n / x % z].map(|along| corner + along as f64 + 0.25);
+        (0..4096).map(site).map(|[x, y, z]| [x, y, z, 0.0, 0.0, 0.0]).collect()
+    }
+
+    /// The candidates that a search tests for the mean particle: on the GPU, and on the CPU.
+    fn candidates(scene: &Scene, variant: Variant, reach: f64, slices: usize) -> [usize; 2] {
+        let (gpu, particles) = (gpu(), scene.start());
+        let mut state = State::zeros(&gpu, scene.count, "").unwrap();
+        state.upload(&particles).unwrap();
+        let mut neighbours = Neighbours::new(&gpu, variant, scene, reach, slices).unwrap();
+        neighbours.sort(&state, 0.0, &mut gpu.zeros("motions", Shape::line(scene.count)).unwrap()).unwrap();
+        let (Cells { strides: [y, z], keys: size, .. }, keys) =
+            (neighbours.cells, neighbours.keys.download().unwrap());
+        let mut crowds = vec![0; size];
+        keys.iter().for_each(|&key| crowds[key as usize] += 1);
+        let searched = |key: &u32| {
+            let first = *key as usize + 2 * size - y - z - slices;
+            (0..9usize)
+                .flat_map(move |row| (0..=2 * slices).map(move |x| first + row / 3 * y + row % 3 * z + x))
+        };
+        let on_gpu: usize = keys.iter().flat_map(searched).map(|key| crowds[key % size]).sum();
+        let (cells, mut on_cpu) = (cpu::Cells::new(&particles, reach), 0);
+        particles.iter().for_each(|p| cells.candidates(p.position, |_, _| on_cpu += 1));
+        [on_gpu, on_cpu].map(|total| total / scene.count)
+    }
+
+    #[test]
+    fn a_search_costs_no_more_for_strays_or_distance_or_the_crowds_shape() {
+        let stray = |far: f64| [lattice([16, 16], 0.0), vec![[far, far, -far, 0.0, 0.0, 0.0]]].concat();
+        let hall = "container = { min = [0, 0, 0], max = [1e7, 1e7, 1e7] }";
+        for (name, walls, state) in [
+            ("a stray", "", stray(1e6)),
+            ("a far stray", "", stray(1e14)),
+            ("two crowds", "", [lattice([16, 16], 0.0), lattice([16, 16], 3e6)].concat()),
+            ("a corner of a hall", hall, lattice([16, 16], 0.0)),
+            ("a floor", "", lattice([64, 64], 0.0)),
+            ("a wall", "", lattice([1, 64], 0.0)),
+            ("a column", "", lattice([1, 1], 0.0)),
+        ] {
+            let file = SceneFile::parse(format!("{BALLS}\n{walls}").as_bytes()).unwrap();
+            let scene = file.scene_from(state, 0).unwrap();
+            // As balls and as water search. 27 cubes hold 27 and 373 particles of a lattice without end.
+            for (variant, reach, slices, most) in
+                [(Variant::Classic, 1.0, 1, 54), (Variant::Tuned, 2.4, 4, 373)]
+            {
+                let counts = candidates(&scene, variant, reach, slices);
+                assert!(counts.iter().all(|&count| 0 < count && count <= most), "{name}: {counts:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn the_nine_rows_round_a_point_share_no_key() {
+        let mut scene = SceneFile::parse(BALLS.as_bytes()).unwrap().scene_from(vec![[0.0; 6]], 0).unwrap();
+        for count in (0..=23).map(|power| 1 << power) {
+            scene.count = count;
+            let Cells { strides: [y, z], keys, slices, .. } = Cells::new(&scene, 1.0, 4, usize::MAX);
+            let row = |row: usize| (0..=2 * slices).map(move |x| (row / 3 * y + row % 3 * z + x) % keys);
+            let distinct: std::collections::BTreeSet<_> = (0..9).flat_map(row).collect();
+            assert_eq!(distinct.len(), 81, "{count}");
         }
     }
 }

@@ -36,7 +36,7 @@ pub(in super::super) struct Cloth {
     pub(in super::super) corner: DVec3,
     /// From a particle at rest to the next in its row, and to the next in its column.
     pub(in super::super) spacing: [DVec3; 2],
-    pub(super) shortest: f64,
+    pub(in super::super) shortest: f64,
     pub(in super::super) pinned: Vec<usize>,
     sound_speed: f64,
     pub(in super::super) stiffness: f64,

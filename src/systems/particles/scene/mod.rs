@@ -7,6 +7,7 @@ mod coupling;
 mod file;
 #[cfg(any(test, fuzzing))]
 mod fuzz;
+mod origin;
 mod resolve;
 mod stability;
 mod start;
@@ -55,6 +56,8 @@ impl Particle {
 #[derive(Debug, Clone)]
 pub struct Scene {
     pub(super) count: usize,
+    /// Every position here, and in a run's particles, is measured from this point of the user's space.
+    pub(super) origin: DVec3,
     start: Start,
     pub(super) first_step: usize,
     duration: f64,

@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::super::cpu::{Random, launch};
-use super::{Coupling, Cuboid, Particle, Scene, tables};
+use super::{Coupling, Particle, Scene, tables};
 
 #[derive(Debug, Clone)]
 pub(super) enum Start {
@@ -90,18 +90,6 @@ impl Scene {
             }));
         }
         particles
-    }
-
-    /// A box round the places where particles start.
-    pub(in super::super) fn start_bounds(&self) -> Cuboid {
-        match (&self.start, &self.coupling) {
-            (Start::State(rows), _) => Cuboid::around(rows.iter().map(|row| DVec3::from_slice(row))),
-            (Start::Blocks(blocks), _) => Cuboid::around(blocks.iter().flat_map(|b| [b.min.0, b.max.0])),
-            (_, Coupling::Cloth(cloth)) => Cuboid::around((0..self.count).map(|i| cloth.rest_position(i))),
-            _ => Cuboid::around(
-                self.emitters.iter().flat_map(|e| [e.position - e.radius, e.position + e.radius]),
-            ),
-        }
     }
 }
 

@@ -49,8 +49,9 @@ pub(super) fn scene(file: &SceneFile, state: Option<(Vec<[f64; 6]>, usize)>) -> 
     let forces = each(file, &document.force, |force| point_force(file, force))?;
     let integrator = document.integrator.as_ref().map_or(Integrator::Leapfrog, |given| *given.get_ref());
     let dt = time_step(file, integrator, &coupling, &forces)?;
-    Ok(Scene {
+    let scene = Scene {
         count,
+        origin: DVec3::ZERO,
         start,
         first_step,
         duration: document.duration.map_or(1.0, |given| given.0),
@@ -66,7 +67,8 @@ pub(super) fn scene(file: &SceneFile, state: Option<(Vec<[f64; 6]>, usize)>) -> 
         boundaries,
         coupling,
         framing: document.picture.as_ref().map_or(Ok(Framing::default()), |table| framing(file, table))?,
-    })
+    };
+    Ok(scene.about_a_near_origin(&blocks))
 }
 
 fn start(
