@@ -77,7 +77,7 @@ fn lazy_reduction() -> String {
 #[test]
 fn every_paper_s_experiment_gives_rows_and_a_plot() {
     let folder = Folder::new();
-    for paper in ["life", "nbody", "precision", "rk2", "potential", "qcd"] {
+    for paper in ["life", "nbody", "precision", "rk2", "potential", "particles", "qcd"] {
         let report = folder.json(&format!("bench --paper {paper} --smoke --plot {paper}.svg"));
         assert!(!report["rows"].as_array().unwrap().is_empty(), "{paper}");
         assert!(folder.read(&format!("{paper}.svg")).starts_with(b"<svg"), "{paper}");

@@ -41,7 +41,7 @@ pub(super) struct Arguments {
     /// Skip the ceilings, and with them each workload's share
     #[arg(long, conflicts_with = "paper")]
     no_ceilings: bool,
-    /// Repeat a paper's experiment: life, nbody, precision, rk2, potential or qcd
+    /// Repeat a paper's experiment: life, nbody, precision, rk2, potential, particles or qcd
     #[arg(long, value_name = "NAME")]
     paper: Option<String>,
     /// Seconds after which an experiment's series is cut short [default: 60, or 10 with --quick]

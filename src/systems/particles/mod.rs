@@ -27,6 +27,7 @@ mod checks;
 mod classic;
 mod compare;
 mod cpu;
+mod experiments;
 mod field;
 mod judge;
 mod maps;
@@ -50,10 +51,14 @@ pub use simulation::Simulation;
 pub(crate) use states::{check_extension, state_reading};
 pub use states::{parse_state, read_state, write_state};
 
+use crate::bench::Experiment;
 use crate::systems::System;
 
-pub(crate) const SYSTEM: System =
-    System { checks: checks::checks, workloads: workloads::workloads, experiments: &[] };
+pub(crate) const SYSTEM: System = System {
+    checks: checks::checks,
+    workloads: workloads::workloads,
+    experiments: &[Experiment { name: "particles", run: experiments::speed_against_count }],
+};
 
 /// The least of `values` that is no smaller than this `share` of them; 0 if there are none.
 fn quantile(values: impl Iterator<Item = f64>, share: f64) -> f64 {

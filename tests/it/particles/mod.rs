@@ -3,6 +3,7 @@
 mod check;
 mod command;
 mod coupled;
+mod paper;
 mod precision;
 mod uncoupled;
 mod water;
