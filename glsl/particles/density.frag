@@ -2,12 +2,12 @@
 // The density at each particle, from its sorted neighbours.
 //
 // Tuned: a particle meets about 150 candidates in registers, where the classic path blends a footprint of
-// 512 texels into memory. The sum is blended into the spare channel of the velocities, so that the next
+// 512 texels into memory. The sum goes into the spare channel of the velocities, so that the next
 // pass gets both with one fetch.
 #include "particles/lib/mirror.glsl"
 #include "particles/lib/neighbours.glsl"
 
-flat in int image;
+uniform sampler2D motions;
 
 out vec4 motion;
 
@@ -18,8 +18,15 @@ void visit(int neighbour, vec3 apart, float r2) {
 }
 
 void main() {
-    vec3 flip, point = in_slot(places, own_slot()).xyz;
-    if (!mirror(image, point, flip)) discard;
-    visit_neighbours(point);
-    motion = vec4(0.0, 0.0, 0.0, density);
+    int slot = own_slot();
+    for (int n = 0; n < IMAGES; ++n) {
+        vec3 flip, point = in_slot(places, slot).xyz;
+        if (mirror(first_image + n, point, flip)) visit_neighbours(point);
+        else if (ROUNDS == 1) discard;
+    }
+#if ROUNDS
+    motion = vec4(0.0, 0.0, 0.0, density);  // blended into the velocities
+#else
+    motion = vec4(in_slot(motions, slot).xyz, density);
+#endif
 }

@@ -7,11 +7,9 @@
 
 uniform sampler2D motions;  // velocity, density
 
-flat in int image;
-
 out vec3 force;
 
-vec3 own_velocity, total = vec3(0.0);
+vec3 own_velocity, total;
 float own_load;
 
 void visit(int neighbour, vec3 apart, float r2) {
@@ -22,11 +20,18 @@ void visit(int neighbour, vec3 apart, float r2) {
 
 void main() {
     int slot = own_slot();
-    vec3 flip, point = in_slot(places, slot).xyz;
-    if (!mirror(image, point, flip)) discard;
-    vec4 own = in_slot(motions, slot);
-    own_velocity = flip * own.xyz;
-    own_load = load_at(own.w);
-    visit_neighbours(point);
-    force = flip * total;
+    force = vec3(0.0);
+    for (int n = 0; n < IMAGES; ++n) {
+        vec3 flip, point = in_slot(places, slot).xyz;
+        if (!mirror(first_image + n, point, flip)) {
+            if (ROUNDS == 1) discard;
+            continue;
+        }
+        vec4 own = in_slot(motions, slot);
+        own_velocity = flip * own.xyz;
+        own_load = load_at(own.w);
+        total = vec3(0.0);
+        visit_neighbours(point);
+        force += flip * total;
+    }
 }

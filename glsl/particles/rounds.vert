@@ -10,11 +10,11 @@
 
 uniform usampler2D sorted_keys;
 uniform int count, round_size, key_mask, slices;
-uniform int images;       // each round is drawn once for each of a particle's mirror images
+uniform int all_images;   // each round is drawn once for each of a particle's mirror images
 uniform int loop_budget;
 
 flat out int skipped;  // how many of each row's particles the earlier rounds took
-flat out int image;
+flat out int first_image;
 
 // False only if no row holds more than `size` particles. Such a row would cover a whole stretch
 // between two multiples of size/2, and the keys at that stretch's ends would be close.
@@ -31,8 +31,8 @@ bool may_hold_more(int size) {
 
 void main() {
     int triangle = gl_VertexID / 3, corner = gl_VertexID % 3;
-    skipped = triangle / images * round_size;
-    image = triangle % images;
+    skipped = triangle / all_images * round_size;
+    first_image = triangle % all_images;
     bool needed = skipped == 0 || may_hold_more(skipped);
     gl_Position = needed ? vec4(corner == 1 ? 3.0 : -1.0, corner == 2 ? 3.0 : -1.0, 0.0, 1.0) : NOWHERE;
 }

@@ -1,4 +1,5 @@
-// The search for neighbours among the sorted particles, for the fragments that rounds.vert makes.
+// The search for neighbours among the sorted particles. With ROUNDS, a fragment is one of those that
+// rounds.vert makes, and takes one round for one mirror image. Without, it takes its whole sum.
 #include "lib/array.glsl"
 #include "particles/lib/cells.glsl"
 
@@ -7,7 +8,14 @@ uniform isampler2D starts;
 uniform int count, round_size;
 uniform float reach;
 
-flat in int skipped;
+#if ROUNDS
+flat in int skipped, first_image;
+#define IMAGES 1
+#else
+const int skipped = 0, first_image = 0;
+uniform int all_images;
+#define IMAGES all_images
+#endif
 
 // The kernel's own part. `apart` leads from the neighbour to the point, and `r2` is its length squared.
 void visit(int neighbour, vec3 apart, float r2);
@@ -17,10 +25,12 @@ vec4 in_slot(sampler2D sorted, int slot) {
     return texelFetch(sorted, texel_of(slot, output_size.x), 0);
 }
 
-// The triangle also covers the texels that pad the array's last row.
 int own_slot() {
     int slot = output_index();
+#if ROUNDS
+    // The triangle also covers the texels that pad the array's last row.
     if (slot >= count) discard;
+#endif
     return slot;
 }
 

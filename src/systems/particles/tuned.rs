@@ -4,7 +4,7 @@
 //! the dearest thing that a fragment does, and the interpolation blurs the very differences of density
 //! that make pressure. Here the particles are sorted by cell, and each gathers its sums exactly.
 
-use super::passes::{Neighbours, State, Vectors, mirror_sides, set_mirrors};
+use super::passes::{Neighbours, State, Vectors, set_mirrors};
 use super::scene::{Fluid, Scene};
 use crate::error::Result;
 use crate::stream::{Gpu, Kernel, Shape, Variant};
@@ -14,7 +14,6 @@ const SLICES: usize = 4;
 
 pub(super) struct SortedWater {
     fluid: Fluid,
-    images: usize,
     neighbours: Neighbours,
     density: Kernel,
     pressure: Kernel,
@@ -25,21 +24,21 @@ pub(super) struct SortedWater {
 
 impl SortedWater {
     pub(super) fn new(gpu: &Gpu, scene: &Scene, fluid: &Fluid) -> Result<Self> {
+        let neighbours = Neighbours::new(gpu, Variant::Tuned, scene, fluid.reach, SLICES)?;
         Ok(Self {
             fluid: fluid.clone(),
-            images: mirror_sides(fluid).pow(3),
-            neighbours: Neighbours::new(gpu, Variant::Tuned, scene, fluid.reach, SLICES)?,
-            density: Neighbours::kernel(gpu, "density.frag")?,
-            pressure: Neighbours::kernel(gpu, "pressure.frag")?,
+            density: neighbours.kernel("density.frag")?,
+            pressure: neighbours.kernel("pressure.frag")?,
             motions: gpu.zeros("sorted velocities and densities", Shape::line(scene.count))?,
             sums: gpu.zeros("sorted forces", Shape::line(scene.count))?,
+            neighbours,
         })
     }
 
     pub(super) fn forces(&mut self, state: &State, ahead: f64, forces: &mut Vectors) -> Result<()> {
         self.find_densities(state, ahead)?;
-        self.sums.fill([0.0; 4])?;
-        set_mirrors(&mut self.neighbours.sum(&self.pressure, self.fluid.reach, self.images), &self.fluid)
+        self.neighbours.clear(&mut self.sums)?;
+        set_mirrors(&mut self.neighbours.sum(&self.pressure, self.fluid.reach), &self.fluid)
             .read("motions", &self.motions)
             .write(&mut self.sums)?;
         self.neighbours.unsort(&self.sums, forces)
@@ -52,8 +51,10 @@ impl SortedWater {
     }
 
     fn find_densities(&mut self, state: &State, ahead: f64) -> Result<()> {
-        self.neighbours.sort(state, ahead, &mut self.motions)?;
-        let mut pass = self.neighbours.sum(&self.density, self.fluid.reach, self.images);
-        set_mirrors(&mut pass, &self.fluid).write(&mut self.motions)
+        // Rounds add the density to the velocities where they lie. A whole sum copies them.
+        let in_rounds = self.neighbours.in_rounds;
+        self.neighbours.sort(state, ahead, if in_rounds { &mut self.motions } else { &mut self.sums })?;
+        let mut pass = self.neighbours.sum(&self.density, self.fluid.reach);
+        set_mirrors(&mut pass, &self.fluid).read("motions", &self.sums).write(&mut self.motions)
     }
 }

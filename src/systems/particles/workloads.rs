@@ -5,7 +5,7 @@ use rand::Rng;
 use rand::seq::SliceRandom;
 
 use super::cpu;
-use super::passes::BATCH;
+use super::passes::{BATCH, sums_in_rounds};
 use super::scene::{Coupling, MAX_COUNT, MeshObstacle, Particle, Scene, SceneFile};
 use super::simulation::Simulation;
 use crate::bench::{Coverage, Scale, Trial, Work, Workload};
@@ -140,6 +140,7 @@ fn settled(backend: &Backend, scene: Scene, settling_steps: usize, steps: usize)
         }
         _ => 0.0,
     };
+    let draws = if backend.gpu().is_some_and(|gpu| sums_in_rounds(gpu, &scene)) { searches } else { 0.0 };
     let mut simulation = Simulation::new(backend, scene)?;
     simulation.advance(settling_steps)?;
     let counts = cpu::contacts(&simulation.particles()?, reach);
@@ -158,7 +159,7 @@ fn settled(backend: &Backend, scene: Scene, settling_steps: usize, steps: usize)
             flops: 2.0 * (15.0 * candidates + searches * (20.0 * neighbours + 9.0 * 30.0)),
             read: TEXEL_BYTES * wide + 4.0 * narrow,
             fetches: wide + narrow,
-            triangles: Coverage { fragments: searches, written: 16.0 * searches, blended: 16.0 * searches },
+            triangles: Coverage { fragments: draws, written: 16.0 * draws, blended: 16.0 * draws },
             ..Work::default()
         }
     };

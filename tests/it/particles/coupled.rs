@@ -141,3 +141,15 @@ fn nothing_leaves_a_closed_box() {
         }
     }
 }
+
+#[test]
+fn a_tuned_step_on_the_compute_stage_draws_nothing() {
+    for scene in ["balls", "dam-break"] {
+        let report =
+            run(&Folder::new(), &format!("--scene {scene} --count 100 --steps 10 --stage compute --check")).0;
+        assert!(
+            report["passes"] == report["compute_passes"] && report["check"]["compared"].is_string(),
+            "{report}"
+        );
+    }
+}

@@ -16,22 +16,23 @@ pub(super) struct Collider {
 
 impl Collider {
     pub(super) fn new(gpu: &Gpu, variant: Variant, scene: &Scene, balls: &Collisions) -> Result<Self> {
+        // A cube holds about one ball, so slices would gain little.
+        let neighbours = Neighbours::new(gpu, variant, scene, balls.diameter, 1)?;
         Ok(Self {
             balls: balls.clone(),
-            // A cube holds about one ball, so slices would gain little.
-            neighbours: Neighbours::new(gpu, variant, scene, balls.diameter, 1)?,
-            collide: Neighbours::kernel(gpu, "collide.frag")?,
-            count: Neighbours::kernel(gpu, "contacts.frag")?,
+            collide: neighbours.kernel("collide.frag")?,
+            count: neighbours.kernel("contacts.frag")?,
             motions: gpu.zeros("sorted velocities", Shape::line(scene.count))?,
             sums: gpu.zeros("sorted sums", Shape::line(scene.count))?,
+            neighbours,
         })
     }
 
     pub(super) fn forces(&mut self, state: &State, ahead: f64, forces: &mut Vectors) -> Result<()> {
         self.neighbours.sort(state, ahead, &mut self.motions)?;
-        self.sums.fill([0.0; 4])?;
+        self.neighbours.clear(&mut self.sums)?;
         self.neighbours
-            .sum(&self.collide, self.balls.diameter, 1)
+            .sum(&self.collide, self.balls.diameter)
             .read("motions", &self.motions)
             .set("stiffness", self.balls.stiffness as f32)
             .set("damping", self.balls.damping as f32)
@@ -49,9 +50,9 @@ impl Collider {
     fn count_sorted(&mut self, state: &State, slots: Region) -> Result<()> {
         let square = self.balls.diameter * self.balls.diameter;
         self.neighbours.sort(state, 0.0, &mut self.motions)?;
-        self.sums.fill([0.0; 4])?;
+        self.neighbours.clear(&mut self.sums)?;
         self.neighbours
-            .sum(&self.count, 1.001 * self.balls.diameter, 1)
+            .sum(&self.count, 1.001 * self.balls.diameter)
             .set("diameter2", [square as f32, (square - f64::from(square as f32)) as f32])
             .region(slots)
             .write(&mut self.sums)

@@ -15,7 +15,7 @@ use self::cloth::Springs;
 use self::collisions::Collider;
 pub(super) use self::motion::BATCH;
 use self::motion::Motion;
-pub(super) use self::neighbours::{Neighbours, ROUND_SIZE};
+pub(super) use self::neighbours::{Neighbours, ROUND_SIZE, sums_in_rounds};
 use super::classic::Footprints;
 use super::scene::{Coupling, Fluid, Particle, Scene};
 use super::tuned::SortedWater;

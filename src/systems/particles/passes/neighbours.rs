@@ -2,17 +2,18 @@
 //!
 //! Their kernel looked a fixed way along the sorted array, and so missed some pairs. Here a table says
 //! where each cell's particles begin, and a sum takes as many rounds as the most crowded cell needs.
+//! Rounds are blended, which takes the rasteriser. So the compute stage takes a sum whole, where it may.
 
 use std::f64::consts::SQRT_2;
 
 use glam::DVec3;
 
-use super::super::scene::Scene;
-use super::{State, Vectors, shader};
+use super::super::scene::{Coupling, Scene};
+use super::{State, Vectors, mirror_sides, shader};
 use crate::error::Result;
 use crate::stream::scatter::{Landing, Method, Scatter};
 use crate::stream::sort::Sort;
-use crate::stream::{Array, Blend, Gpu, Kernel, LOOP_BUDGET, Pass, Shape, Variant};
+use crate::stream::{Array, Blend, Gpu, Kernel, LOOP_BUDGET, Pass, Shape, Stage, Variant};
 
 /// A round takes this many particles from each of nine rows of cells.
 pub(in super::super) const ROUND_SIZE: usize = LOOP_BUDGET / 9 - 1;
@@ -58,6 +59,18 @@ impl Cells {
     }
 }
 
+fn images(scene: &Scene) -> usize {
+    if let Coupling::Fluid(fluid) = &scene.coupling { mirror_sides(fluid).pow(3) } else { 1 }
+}
+
+/// It is software drivers that end a long loop without a word.
+pub(in super::super) fn sums_in_rounds(gpu: &Gpu, scene: &Scene) -> bool {
+    if let Ok(knob) = std::env::var("QP_ROUNDS") {
+        return knob == "1";
+    }
+    gpu.stage() != Stage::Compute || (gpu.device().software && scene.count * images(scene) > LOOP_BUDGET)
+}
+
 /// How values are moved from the sorted order back to the particles' own.
 enum Unsort {
     Scatter(Scatter<[f32; 4]>),
@@ -67,6 +80,9 @@ enum Unsort {
 /// The particles in the order of their cells.
 pub(in super::super) struct Neighbours {
     cells: Cells,
+    /// How many mirror images a particle can have, with itself.
+    images: usize,
+    pub(in super::super) in_rounds: bool,
     find_keys: Kernel,
     arrange: Kernel,
     find_starts: Kernel,
@@ -92,6 +108,8 @@ impl Neighbours {
         let cells = Cells::new(scene, reach, slices, 1 << (2 * gpu.limits().texture_size.ilog2()));
         let shape = Shape::line(scene.count);
         Ok(Self {
+            images: images(scene),
+            in_rounds: sums_in_rounds(gpu, scene),
             find_keys: gpu.kernel(shader("keys.frag"))?,
             arrange: gpu.kernel(shader("arrange.frag"))?,
             find_starts: gpu.kernel(shader("starts.frag"))?,
@@ -110,8 +128,9 @@ impl Neighbours {
     }
 
     /// Compiles a kernel that includes `neighbours.glsl`.
-    pub(in super::super) fn kernel(gpu: &Gpu, name: &str) -> Result<Kernel> {
-        gpu.kernel(shader(name).vertex(shader("rounds.vert")))
+    pub(in super::super) fn kernel(&self, name: &str) -> Result<Kernel> {
+        let source = shader(name).define("ROUNDS", u8::from(self.in_rounds));
+        self.keys.gpu().kernel(if self.in_rounds { source.vertex(shader("rounds.vert")) } else { source })
     }
 
     /// Sorts the particles by where they are `ahead` in time. `motions` gets their velocities in that order.
@@ -130,18 +149,27 @@ impl Neighbours {
             .write(&mut self.starts)
     }
 
-    /// A pass that adds `kernel`'s sum over the neighbours within `reach` to its target, in sorted order,
-    /// once for each of a particle's `images`.
-    pub(in super::super) fn sum<'a>(&'a self, kernel: &'a Kernel, reach: f64, images: usize) -> Pass<'a> {
+    /// Makes `sums` ready for a [`sum`](Self::sum), whose rounds add to what is there.
+    pub(in super::super) fn clear(&self, sums: &mut Vectors) -> Result<()> {
+        if self.in_rounds { sums.fill([0.0; 4]) } else { Ok(()) }
+    }
+
+    /// A pass that takes `kernel`'s sum over the neighbours within `reach`, in sorted order.
+    pub(in super::super) fn sum<'a>(&'a self, kernel: &'a Kernel, reach: f64) -> Pass<'a> {
         let count = self.keys.shape().len();
-        let triangles = count.div_ceil(ROUND_SIZE) * images;
         let mut pass = kernel.pass();
         self.cells.set(&mut pass);
-        pass.read("sorted_keys", &self.sorted_keys).read("starts", &self.starts).read("places", &self.places);
-        pass.set("count", count as i32).set("reach", reach as f32).set("images", images as i32);
-        pass.set("round_size", ROUND_SIZE as i32).set("loop_budget", LOOP_BUDGET as i32);
-        // Each round is a triangle, and nearly all are culled as not needed, so together they cost one round.
-        pass.triangles(triangles).blend(Blend::Add).cost(2000 * count / triangles);
+        pass.read("starts", &self.starts).read("places", &self.places);
+        pass.set("count", count as i32).set("reach", reach as f32).set("all_images", self.images as i32);
+        if self.in_rounds {
+            let triangles = count.div_ceil(ROUND_SIZE) * self.images;
+            pass.read("sorted_keys", &self.sorted_keys);
+            pass.set("round_size", ROUND_SIZE as i32).set("loop_budget", LOOP_BUDGET as i32);
+            // Each round is a triangle, and nearly all are culled as not needed, so together they cost one round.
+            pass.triangles(triangles).blend(Blend::Add).cost(2000 * count / triangles);
+        } else {
+            pass.set("round_size", count as i32).cost(2000);
+        }
         pass
     }
 
