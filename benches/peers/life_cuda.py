@@ -4,14 +4,14 @@ Needs an NVIDIA card, CuPy and NumPy:  python3 benches/peers/life_cuda.py --quad
 """
 
 import argparse
-import json
-import subprocess
 import tempfile
 import time
 from pathlib import Path
 from typing import Any
 
 import cupy as cp
+
+from stages import bench_rates, print_ratios, quadpass_json
 
 # Words a lane and generations a launch. The fastest on the card at hand is the one reported.
 SHAPES = [(2, 8), (4, 4), (4, 8)]
@@ -21,12 +21,10 @@ THREADS = 128
 WORKING_LANES = 30
 
 
-def run_quadpass(quadpass: Path, size: int, *flags: str) -> dict[str, Any]:
+def run_quadpass(quadpass: Path, size: int, *flags: str) -> Any:
     """The report of one run on the soup."""
     soup = ["--soup", "0.5", "--seed", "1", "--size", f"{size}x{size}", "--topology", "torus"]
-    output = subprocess.run([quadpass, "life", *soup, *flags, "--json"], check=True, stdout=subprocess.PIPE)
-    report: dict[str, Any] = json.loads(output.stdout)
-    return report
+    return quadpass_json(quadpass, "life", *soup, *flags)
 
 
 def pack(cells: Any, words: int) -> Any:
@@ -89,15 +87,21 @@ def main() -> None:
         print(f"CUDA, {words} words a lane, {generations:2} generations a launch: {rate:.0f} Gcell/s")
         cuda = max(cuda, rate)
 
-    ours = gigacells / report["seconds"]
-    ours_count = arguments.fragment_multiprocessors
-    cuda_count = cp.cuda.Device().attributes["MultiProcessorCount"]
-    print(f"\n{report['renderer']}: {size}x{size} torus, {steps} steps, {report['population']} cells on both")
-    print("          Gcell/s  multiprocessors  Gcell/s each")
-    print(f"quadpass {ours:8.0f} {ours_count:16} {ours / ours_count:13.0f}  (upload and readback included)")
-    print(f"CUDA     {cuda:8.0f} {cuda_count:16} {cuda / cuda_count:13.0f}")
-    each = (ours / ours_count) / (cuda / cuda_count)
-    print(f"quadpass / CUDA: {each:.2f} a multiprocessor, {ours / cuda:.3f} the whole card")
+    timed = {
+        "fragment": report,
+        "compute": run_quadpass(quadpass, size, "--steps", str(steps), "--stage", "compute"),
+    }
+    if timed["compute"]["population"] != report["population"]:
+        raise SystemExit("the two stages end with different populations")
+    print(f"\n{report['renderer']}: {size}x{size} torus, {steps} steps, {report['population']} cells on all")
+    print("A whole run, with its upload and readback:")
+    print_ratios({stage: gigacells / run["seconds"] for stage, run in timed.items()}, cuda, "Gcell/s")
+    ours = bench_rates(quadpass, "life/torus")
+    print("The passes alone, as for CUDA, on bench's 16384x16384:")
+    print_ratios(ours, cuda, "Gcell/s")
+    cuda_each = cuda / cp.cuda.Device().attributes["MultiProcessorCount"]
+    each = ours["fragment"] / arguments.fragment_multiprocessors / cuda_each
+    print(f"  fragments / CUDA, for a multiprocessor: {each:.2f}")
 
 
 if __name__ == "__main__":

@@ -6,18 +6,17 @@ multiprocessor against one, and the whole card against the whole card. Needs CuP
 
 import argparse
 import itertools
-import json
 import statistics
-import subprocess
 import tempfile
 import time
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import cupy as cp
 import numpy as np
 from numpy.typing import NDArray
+
+from stages import bench_rates, print_ratios, quadpass_json
 
 BODIES = 65536
 SOFTENING = 1 / 256
@@ -38,11 +37,6 @@ class Shape:
 LIKELY_SHAPES = [Shape(128, 4, 4), Shape(256, 4, 8), Shape(128, 8, 4), Shape(256, 2, 8)]
 ALL_SHAPES = [Shape(*constants) for constants in itertools.product((128, 256), (2, 4, 8), (4, 16))]
 SLICES = (16, 32, 64, 128)
-
-
-def quadpass_json(quadpass: str, *arguments: str) -> Any:
-    done = subprocess.run([quadpass, *arguments, "--json"], check=True, stdout=subprocess.PIPE)
-    return json.loads(done.stdout)
 
 
 def plummer(quadpass: str) -> NDArray[np.float64]:
@@ -108,23 +102,19 @@ def main() -> None:
     parser.add_argument("--thorough", action="store_true", help="compile more shapes of CUDA kernel")
     arguments = parser.parse_args()
 
-    report = quadpass_json(arguments.quadpass, "bench", "nbody/hermite", "--kernel", "tuned", "--no-ceilings")
-    ours = {result["name"]: result["rate"] for result in report["results"]}
     model = plummer(arguments.quadpass)
     multiprocessors = cp.cuda.Device().attributes["MultiProcessorCount"]
-    print(f"{report['renderer']}, N = {BODIES}, in G interactions/s")
+    print(f"{cp.cuda.runtime.getDeviceProperties(0)['name'].decode()}, N = {BODIES}")
     for precision in ("single", "double-single"):
         shapes = ALL_SHAPES if arguments.thorough else LIKELY_SHAPES
         sums = (CudaSum(model, shape, precision == "double-single") for shape in shapes)
         tried = [(each.rate(slices), each.shape, slices) for each in sums for slices in SLICES]
         cuda, shape, slices = max(tried, key=lambda entry: entry[0])
-        gl = ours[f"nbody/hermite-{precision}"]
-        gl_each, cuda_each = gl / arguments.gl_multiprocessors, cuda / multiprocessors
+        ours = bench_rates(arguments.quadpass, f"nbody/hermite-{precision}")
         print(f"{precision}: the best CUDA kernel of {len(tried)} is {shape} in {slices} slices")
-        print(
-            f"  a multiprocessor: quadpass {gl_each:.2f}, CUDA {cuda_each:.2f}, ratio {gl_each / cuda_each:.2f}"
-        )
-        print(f"  the whole card:   quadpass {gl:.1f}, CUDA {cuda:.0f}, ratio {gl / cuda:.3f}")
+        print_ratios(ours, cuda, "G interactions/s")
+        each = ours["fragment"] / arguments.gl_multiprocessors / (cuda / multiprocessors)
+        print(f"  fragments / CUDA, for a multiprocessor: {each:.2f}")
 
 
 if __name__ == "__main__":

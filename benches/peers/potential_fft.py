@@ -57,12 +57,12 @@ def fastest(runs: int, work: Callable[[], Any]) -> tuple[float, Any]:
     return min(seconds), result
 
 
-def run_quadpass(quadpass: Path, density: Any, runs: int) -> tuple[dict[str, Any], Any]:
+def run_quadpass(quadpass: Path, density: Any, runs: int, stage: str) -> tuple[dict[str, Any], Any]:
     """The report of the fastest run, and the potential."""
     with tempfile.TemporaryDirectory() as folder:
         source, result = f"{folder}/density.npy", f"{folder}/potential.npy"
         np.save(source, density)
-        command = [str(quadpass), "potential", source, "--out", result, "--json"]
+        command = [str(quadpass), "potential", source, "--out", result, "--stage", stage, "--json"]
         reports = [json.loads(subprocess.check_output(command)) for _ in range(runs)]
         return min(reports, key=lambda report: report["seconds"]), np.load(result)
 
@@ -90,7 +90,7 @@ def main() -> None:
         parser.error("--size must be at least 2, and --runs at least 1")
 
     density = np.random.default_rng(6).random((size,) * 3, dtype=np.float32)
-    report, potential = run_quadpass(arguments.quadpass.resolve(), density, runs)
+    report, potential = run_quadpass(arguments.quadpass.resolve(), density, runs, "fragment")
     rows = {"quadpass": (report["seconds"], potential)}
     with scipy.fft.set_workers(cores):
         # This one pads to three times the size, and one run of it is long enough.
@@ -102,6 +102,8 @@ def main() -> None:
     if importlib.util.find_spec("cupy"):
         cupy_seconds, potential, multiprocessors = run_cupy(density, runs)
         rows["CuPy rfftn"] = (cupy_seconds, potential)
+        dispatched, potential = run_quadpass(arguments.quadpass.resolve(), density, runs, "compute")
+        rows["quadpass, compute stage"] = (dispatched["seconds"], potential)
 
     print(f"{report['renderer']}: {size}^3 cells in f32, with the kernel's spectrum and all transfers")
     print(f"{'':28} seconds  error / max  quadpass's speed / this")

@@ -6,8 +6,6 @@ the best is reported. Needs CuPy and NumPy.
 """
 
 import argparse
-import json
-import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
@@ -16,6 +14,8 @@ from typing import Any
 
 import cupy as cp
 import numpy as np
+
+from stages import bench_rates, print_ratios
 
 Array = np.ndarray[Any, Any]
 
@@ -126,12 +126,6 @@ class Problem:
         return FLOPS_A_SITE * HALF_VOLUME * repeats / min(milliseconds) / 1e6
 
 
-def quadpass_gflops(binary: str) -> float:
-    command = [binary, "bench", "qcd/wilson", "--kernel", "tuned", "--no-ceilings", "--json"]
-    report = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
-    return next(float(row["rate"]) for row in report["results"] if row["name"] == "qcd/wilson")
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quadpass", required=True, metavar="PATH", help="the quadpass binary")
@@ -143,7 +137,7 @@ def main() -> None:
     card = cp.cuda.runtime.getDeviceProperties(0)
     many = card["multiProcessorCount"]
 
-    ours = quadpass_gflops(arguments.quadpass)
+    ours = bench_rates(arguments.quadpass, "qcd/wilson")
     with ThreadPoolExecutor() as pool:
         compiling = pool.map(compiled, CONFINED + WHOLE_CARD)
         problem = Problem()
@@ -152,18 +146,15 @@ def main() -> None:
     whole = {launch: problem.gflops(launch, HALF_VOLUME // launch.threads, 200) for launch in WHOLE_CARD}
 
     print(f"Wilson hopping term, {LX}x{LY}x{LZ}x{LT}, f32, on {card['name'].decode()}")
-    print(f"quadpass on {few:3} multiprocessors: {ours:6.0f} GFLOP/s, {ours / few:5.1f} each")
     for count, rates in ((few, confined), (many, whole)):
         launch, rate = max(rates.items(), key=lambda entry: entry[1])
         print(
             f"CUDA     on {count:3} multiprocessors: {rate:6.0f} GFLOP/s, {rate / count:5.1f} each; {launch}"
         )
-    on_few, on_many = max(confined.values()), max(whole.values())
-    print(f"quadpass / CUDA, both on {few} multiprocessors: {ours / on_few:.2f}")
+    print_ratios(ours, max(whole.values()), "GFLOP/s")
     print(
-        f"quadpass / CUDA, for each multiprocessor when CUDA has them all: {ours / few / (on_many / many):.2f}"
+        f"  fragments / CUDA, both on {few} multiprocessors: {ours['fragment'] / max(confined.values()):.2f}"
     )
-    print(f"quadpass / CUDA, whole card: {ours / on_many:.3f}")
 
 
 if __name__ == "__main__":

@@ -7,38 +7,15 @@ quadpass's bitonic network does about log2(n)^2 / 4 comparisons for each key.
 """
 
 import argparse
-import json
 import statistics
-import subprocess
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import cupy
 
+from stages import bench_results, print_ratios
+
 RUNS = 15
-
-
-@dataclass(frozen=True)
-class Result:
-    """One line of `quadpass bench`."""
-
-    rate: float
-    unit: str
-    size: str
-
-    @property
-    def count(self) -> int:
-        """The number of elements in a size such as `2^22 pairs`."""
-        return 1 << int(self.size.split()[0].removeprefix("2^"))
-
-
-def quadpass_result(program: str, name: str) -> Result:
-    """Runs one tuned workload, which checks its own result."""
-    command = [program, "bench", name, "--kernel", "tuned", "--no-ceilings", "--json"]
-    report = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
-    line = next(line for line in report["results"] if line["name"] == name)
-    return Result(line["rate"], line["unit"], line["size"])
 
 
 def median_seconds(work: Callable[[], object]) -> float:
@@ -76,31 +53,18 @@ def cupy_sort(count: int) -> float:
 
 
 def main() -> None:
-    """Prints both rates, and their ratio for the whole card and for one multiprocessor."""
+    """Prints quadpass's rate on each stage beside CuPy's."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quadpass", required=True, metavar="PATH", help="the binary to time")
-    parser.add_argument(
-        "--fragment-multiprocessors",
-        type=int,
-        default=4,
-        metavar="N",
-        help="how many multiprocessors run fragment programs (default: 4, as on an H100 or H200)",
-    )
     arguments = parser.parse_args()
     device = cupy.cuda.runtime.getDeviceProperties(cupy.cuda.Device().id)
-    ours, theirs = arguments.fragment_multiprocessors, device["multiProcessorCount"]
-    print(
-        f"{device['name'].decode()}: CuPy {cupy.__version__} on {theirs} multiprocessors, quadpass on {ours}"
-    )
+    print(f"{device['name'].decode()}, CuPy {cupy.__version__}")
     for name, peer in [("reduce/sum", cupy_sum), ("stream/sort", cupy_sort)]:
-        result = quadpass_result(arguments.quadpass, name)
-        rate = peer(result.count)
-        ratio = result.rate / rate
-        print(
-            f"{name}, {result.size}: quadpass {result.rate:.1f} {result.unit}, CuPy {rate:.1f} {result.unit}; "
-            f"ratio {ratio:.3f} for the whole card, {ratio * theirs / ours:.2f} for a multiprocessor"
-        )
-    print("Where CuPy waits for memory, as its sum does, the ratio for a multiprocessor flatters quadpass.")
+        results = bench_results(arguments.quadpass, name)
+        size, unit = results["fragment"]["size"], results["fragment"]["unit"]
+        count = 1 << int(size.split()[0].removeprefix("2^"))
+        print(f"{name}, {size}")
+        print_ratios({stage: row["rate"] for stage, row in results.items()}, peer(count), unit)
 
 
 if __name__ == "__main__":
