@@ -17,7 +17,11 @@ mat4 staggered_window(sampler2D array) {
     vec4 se = texel_at(array, texel + ivec2(1, 0));
     vec4 nw = texel_at(array, texel + ivec2(0, 1));
     vec4 ne = texel_at(array, texel + ivec2(1, 1));
-    return mat4(sw.xz, nw.xz, sw.yw, nw.yw, se.xz, ne.xz, se.yw, ne.yw);
+    mat4 window = mat4(sw.xz, nw.xz, sw.yw, nw.yw, se.xz, ne.xz, se.yw, ne.yw);
+#if INSULATED
+    window = mirrored(window, 2 * this_texel() - shift);
+#endif
+    return window;
 }
 
 #if UNIFORM_K

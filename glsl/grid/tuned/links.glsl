@@ -19,17 +19,32 @@ mat4 west_of(mat4 window) { return mat4(window[0], window[0], window[1], window[
 mat4 north_of(mat4 window) { return transpose(east_of(transpose(window))); }
 mat4 south_of(mat4 window) { return transpose(west_of(transpose(window))); }
 
-// Assembles the links on the fly from the conductivity on the nodes.
-Links assemble(mat4 k) {
+#ifdef HARMONIC
+// 2ab / (a + b), in an order that neither underflows nor divides by zero.
+vec4 face(vec4 a, vec4 b) { return 2.0 * min(a, b) * (max(a, b) / max(a + b, 1e-37)); }
+#else
+vec4 face(vec4 a, vec4 b) { return 0.5 * (a + b); }
+#endif
+
+mat4 faces(mat4 a, mat4 b) { return mat4(face(a[0], b[0]), face(a[1], b[1]), face(a[2], b[2]), face(a[3], b[3])); }
+
+// Assembles the links on the fly from the conductivity on the nodes. The square to the north-east of node
+// [x][y] conducts if columns[x] and rows[y] are 1, and not if either is 0.
+Links assemble(mat4 k, vec4 columns, vec4 rows) {
 #if STENCIL == 5
-    return Links(0.5 * (k + east_of(k)), 0.5 * (k + north_of(k)), mat4(0.0), mat4(0.0));
+    // A link is half in each of the squares beside it.
+    return Links(matrixCompMult(faces(k, east_of(k)), outerProduct(0.5 * (rows + rows.xxyz), columns)),
+                 matrixCompMult(faces(k, north_of(k)), outerProduct(rows, 0.5 * (columns + columns.xxyz))),
+                 mat4(0.0), mat4(0.0));
 #else
     // An element links the ends of each side by a sixth of its mean k, and of each diagonal by a third.
     mat4 pairs = k + east_of(k);
-    mat4 sixth = (1.0 / 24.0) * (pairs + north_of(pairs));
+    mat4 sixth = matrixCompMult(pairs + north_of(pairs), outerProduct(rows, (1.0 / 24.0) * columns));
     return Links(sixth + south_of(sixth), sixth + west_of(sixth), 2.0 * sixth, 2.0 * sixth);
 #endif
 }
+
+Links assemble(mat4 k) { return assemble(k, vec4(1.0), vec4(1.0)); }
 
 // All eight links of each of the four middle nodes.
 struct Star {

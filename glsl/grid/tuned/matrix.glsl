@@ -3,16 +3,21 @@
 #include "grid/tuned/packed.glsl"
 #include "grid/tuned/links.glsl"
 
+uniform sampler2D mass;
+
 #if STORED
 uniform sampler2D matrix;  // a texel a node: its east, north, rising and falling links
 
+// No link comes from before the first row or column. Those past the last join no unknown.
+vec4 stored_at(ivec2 node) {
+    vec4 links = texelFetch(matrix, clamp(node, ivec2(0), nodes - 1), 0);
+    return min(node.x, node.y) < 0 ? vec4(0.0) : links;
+}
+
 // Each kind of link for one column of a window, whose last row owns no link of the middle nodes.
 mat4 stored_column(ivec2 first, int dx) {
-    ivec2 last = nodes - 1;
-    return transpose(mat4(texelFetch(matrix, clamp(first + ivec2(dx, -1), ivec2(0), last), 0),
-                          texelFetch(matrix, clamp(first + ivec2(dx, 0), ivec2(0), last), 0),
-                          texelFetch(matrix, clamp(first + ivec2(dx, 1), ivec2(0), last), 0),
-                          vec4(0.0)));
+    return transpose(mat4(stored_at(first + ivec2(dx, -1)), stored_at(first + ivec2(dx, 0)),
+                          stored_at(first + ivec2(dx, 1)), vec4(0.0)));
 }
 
 Links links_at(ivec2 texel) {
@@ -25,5 +30,12 @@ Links links_at(ivec2 texel) {
 #else
 uniform sampler2D matrix;  // the conductivity, packed
 
-Links links_at(ivec2 texel) { return assemble(window_at(matrix, texel)); }
+// 1 for each square of a window that lies within the grid, along one axis.
+vec4 within(int first, int count) {
+    return vec4(lessThan(uvec4(first + ivec4(-1, 0, 1, 2)), uvec4(count - 1)));
+}
+
+Links links_at(ivec2 texel) {
+    return assemble(window_at(matrix, texel), within(2 * texel.x, nodes.x), within(2 * texel.y, nodes.y));
+}
 #endif

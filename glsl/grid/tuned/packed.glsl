@@ -8,21 +8,27 @@
 // An array may have a texel more.
 
 uniform ivec2 nodes;  // columns and rows of the grid
+// 1 where the outer nodes are computed and 0 where they are fixed: first and last column, first and last row.
+uniform ivec4 free_sides = ivec4(0);
 
 ivec2 this_texel() { return ivec2(gl_FragCoord.xy); }
 
 // Only outer nodes look past the edge, and what they find there is never used.
 vec4 texel_at(sampler2D array, ivec2 texel) { return texelFetch(array, clamp(texel, ivec2(0), nodes / 2), 0); }
 
-// Takes `inner` on the inner nodes of the 2 x 2 that start at node `first`, and `outer` on the rest.
-vec4 where_inner(ivec2 first, ivec2 grid, vec4 inner, vec4 outer) {
-    ivec4 x = first.x + ivec4(0, 1, 0, 1);
-    ivec4 y = first.y + ivec4(0, 0, 1, 1);
-    ivec4 from_edge = min(min(x, y), min(grid.x - 1 - x, grid.y - 1 - y));
-    return mix(outer, inner, greaterThan(from_edge, ivec4(0)));
+// Which of four nodes are computed.
+bvec4 are_unknown(ivec4 x, ivec4 y, ivec2 grid) {
+    ivec4 from_first = min(x + free_sides.x, y + free_sides.z);
+    ivec4 from_last = min(grid.x - 1 + free_sides.y - x, grid.y - 1 + free_sides.w - y);
+    return greaterThan(min(from_first, from_last), ivec4(0));
 }
 
-// The vectors of the solvers are zero on the outer nodes and beyond.
+// Takes `inner` on the unknown nodes of the 2 x 2 that start at node `first`, and `outer` on the rest.
+vec4 where_inner(ivec2 first, ivec2 grid, vec4 inner, vec4 outer) {
+    return mix(outer, inner, are_unknown(first.x + ivec4(0, 1, 0, 1), first.y + ivec4(0, 0, 1, 1), grid));
+}
+
+// The vectors of the solvers are zero on the fixed nodes and beyond the edge.
 vec4 zero_outside(vec4 inner) { return where_inner(2 * this_texel(), nodes, inner, vec4(0.0)); }
 
 // A window is the 4 x 4 nodes around a texel's four, as [x][y]. The compiler drops the fetches of what
@@ -60,4 +66,15 @@ mat4 insulated_window(sampler2D array) {
     ivec2 first = 2 * this_texel();
     mat4 window = insulate_along_x(window_at(array, this_texel()), first.x, nodes.x);
     return transpose(insulate_along_x(transpose(window), first.y, nodes.y));
+}
+
+// Puts the grid's mirror image beyond its outer nodes. The window's middle starts at node `first`.
+mat4 mirror_along_x(mat4 window, int first, int last) {
+    return mat4(first == 0 ? window[2] : window[0], first == -1 ? window[3] : window[1],
+                first == last ? window[0] : window[2], first + 1 == last ? window[1] : window[3]);
+}
+
+mat4 mirrored(mat4 window, ivec2 first) {
+    window = mirror_along_x(window, first.x, nodes.x - 1);
+    return transpose(mirror_along_x(transpose(window), first.y, nodes.y - 1));
 }

@@ -5,7 +5,6 @@
 // matrix it keeps the eigenvalues of A / d below 2, where the weights are safe.
 #include "grid/tuned/matrix.glsl"
 
-uniform sampler2D mass;
 uniform sampler2D b;
 uniform sampler2D x;
 uniform float weight;

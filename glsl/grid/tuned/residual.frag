@@ -2,7 +2,6 @@
 // residual = b - A x, on one level of the multigrid.
 #include "grid/tuned/matrix.glsl"
 
-uniform sampler2D mass;
 uniform sampler2D b;
 uniform sampler2D x;
 out vec4 residual;

@@ -9,7 +9,8 @@ out vec4 coarse;
 // What the nodes of a fine texel send to each corner.
 vec4 sent(ivec2 first, int dx, int dy) {
     ivec2 texel = first + ivec2(dx, dy);
-    return shares_at(texel) * texel_at(fine, texel);
+    vec4 values = shares_at(texel) * texel_at(fine, texel);
+    return min(texel.x, texel.y) < 0 ? vec4(0.0) : values;
 }
 
 void main() {
@@ -21,5 +22,7 @@ void main() {
                          e.x + own.y + se.z + s.w,
                          n.x + nw.y + own.z + w.w,
                          ne.x + n.y + e.z + own.w);
-    coarse = where_inner(first, nodes / 2 + 1, gathered, vec4(0.0));
+    // A coarse node is unknown if the fine node in its place is.
+    bvec4 unknown = are_unknown(2 * first.x + ivec4(0, 2, 0, 2), 2 * first.y + ivec4(0, 0, 2, 2), nodes);
+    coarse = mix(vec4(0.0), gathered, unknown);
 }

@@ -3,7 +3,7 @@
 // linked to, so a correction bends where k jumps, as the solution does.
 //
 // A texel is one coarse cell. Its node x is a coarse node, y and z halve the cell's south and west sides,
-// and w is the middle. An outer node follows outer coarse nodes only.
+// and w is the middle. A fixed node follows fixed coarse nodes only.
 #include "grid/tuned/matrix.glsl"
 
 layout(location = 0) out vec4 sides;   // the shares of y (west, east) and of z (south, north)
@@ -14,12 +14,12 @@ const float TINY = 1e-35;  // below it f32 has flushed the links, and 1 / sum ma
 // Halfway between two coarse nodes, except that the last node of an even count belongs to the one beyond.
 vec2 by_position(int odd_node, int count) { return odd_node >= count - 1 ? vec2(0.0, 1.0) : vec2(0.5); }
 
-bool is_inner(ivec2 node) { return min(node.x, node.y) > 0 && node.x < nodes.x - 1 && node.y < nodes.y - 1; }
+bool is_unknown(ivec2 node) { return are_unknown(ivec4(node.x), ivec4(node.y), nodes).x; }
 
 vec2 by_pull(ivec2 node, vec2 pulls, vec2 otherwise) {
     pulls = max(pulls, 0.0);
     float sum = pulls.x + pulls.y;
-    return is_inner(node) && sum > TINY ? pulls / sum : otherwise;
+    return is_unknown(node) && sum > TINY ? pulls / sum : otherwise;
 }
 
 // A node on a side sees its stencil collapsed onto that side.
@@ -50,5 +50,5 @@ void main() {
 
     ivec2 node = 2 * texel + 1;
     vec4 bilinear = by_position(node.x, nodes.x).xyxy * by_position(node.y, nodes.y).xxyy;
-    middle = is_inner(node) && sum > TINY ? pulls / sum : bilinear;
+    middle = is_unknown(node) && sum > TINY ? pulls / sum : bilinear;
 }

@@ -1,6 +1,7 @@
 //! `quadpass grid`.
 
 mod files;
+mod medium;
 mod problems;
 
 use std::path::PathBuf;
@@ -13,7 +14,7 @@ use super::report::Report;
 use super::watch::Watch;
 use super::{ignored, values};
 use crate::error::{Result, refuse};
-use crate::systems::grid::{Accuracy, Field, LAMBDA_RANGE, MAX_SIDE, STEP_RANGE, Scheme, Stencil};
+use crate::systems::grid::{Accuracy, Field, LAMBDA_RANGE, MAX_SIDE, STEP_RANGE, Scheme, Side, Stencil};
 
 const MAX_STEPS: u64 = 100_000_000;
 const MAX_ITERATIONS: usize = 100_000_000;
@@ -26,6 +27,7 @@ Nodes are h = 1/(columns - 1) apart both ways; denoise measures in pixels.
 Examples:
   quadpass grid poisson --size 513 --out u.npy --image u.png
   quadpass grid poisson f.npy --coefficient k.npy --stencil 9 --check
+  quadpass grid poisson f.npy --values wall.npy --boundary fixed,fixed,insulated,insulated
   quadpass grid heat u0.npy --scheme implicit --dt 1e-3 --steps 10 --out u.npy
   quadpass grid heat --movie cooling.gif
   quadpass grid denoise noisy.png --out clean.png")]
@@ -35,7 +37,7 @@ pub(super) struct Arguments {
     problem: Problem,
     /// A 2-D .npy array or a PNG, or - for standard input [default: a built-in example]
     file: Option<PathBuf>,
-    /// Nodes of the built-in example [default: 257, or the coefficient's shape]
+    /// Nodes of the built-in example [default: 257, or the shape of the other arrays]
     #[arg(long, value_name = "N|WxH", value_parser = grid_size, conflicts_with = "file")]
     size: Option<[usize; 2]>,
     /// A positive k for each node [default: 1]
@@ -44,6 +46,15 @@ pub(super) struct Arguments {
     /// How to discretise div(k grad u)
     #[arg(long, value_enum, default_value_t = StencilName::Five)]
     stencil: StencilName,
+    /// How five points take k between two nodes; harmonic suits a k that jumps [default: arithmetic]
+    #[arg(long, value_enum)]
+    face_mean: Option<medium::MeanName>,
+    /// fixed or insulated: one for all sides, or FIRST_COLUMN,LAST_COLUMN,FIRST_ROW,LAST_ROW [default: fixed]
+    #[arg(long, value_name = "KIND[,KIND,KIND,KIND]", value_parser = medium::sides)]
+    boundary: Option<[Side; 4]>,
+    /// An array whose outer nodes are poisson's u on the fixed sides [default: 0]
+    #[arg(long, value_name = "FILE")]
+    values: Option<PathBuf>,
     /// How heat takes a step [default: explicit]
     #[arg(long, value_enum)]
     scheme: Option<SchemeName>,
@@ -73,9 +84,9 @@ pub(super) struct Arguments {
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Problem {
-    /// Step u' = div(k grad u) from FILE, whose outer nodes stay as they are
+    /// Step u' = div(k grad u) from FILE, whose fixed sides stay as they are
     Heat,
-    /// Solve -div(k grad u) = FILE, with u = 0 on the outer nodes
+    /// Solve -div(k grad u) = FILE, with u = 0 or --values on the fixed sides
     Poisson,
     /// Smooth the image FILE, but not across its edges
     Denoise,
@@ -122,8 +133,20 @@ impl Arguments {
         if denoises && self.coefficient.is_some() {
             refuse!("denoise makes its coefficient from the image; set --lambda instead of --coefficient");
         }
+        if denoises && self.face_mean == Some(medium::MeanName::Harmonic) {
+            refuse!("denoise has only the arithmetic face mean; leave --face-mean out");
+        }
         if denoises && implicit {
             refuse!("denoise steps explicitly only; for more smoothing, take more --steps");
+        }
+        if denoises && self.boundary.is_some_and(|sides| sides.contains(&Side::Fixed)) {
+            refuse!("denoise keeps each colour's mean, so all its sides are insulated; leave --boundary out");
+        }
+        if denoises {
+            ignored::note(&["--boundary", "--values"], "the sides of an image are always insulated");
+            ignored::note(&["--face-mean"], "denoise always takes the arithmetic mean");
+        } else if steps {
+            ignored::note(&["--values"], "heat takes its fixed values from the outer nodes of its input");
         }
         if !steps {
             ignored::note(&["--scheme", "--dt", "--steps"], "poisson takes no time steps");

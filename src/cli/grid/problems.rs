@@ -4,7 +4,7 @@ use super::Arguments;
 use super::files::{self, Layers};
 use crate::cli::common::Run;
 use crate::cli::progress::Progress;
-use crate::cli::report::{Report, notice};
+use crate::cli::report::{Report, notice, tell};
 use crate::cli::simulate::{Job, Plan, simulate};
 use crate::cli::watch::Watcher;
 use crate::error::{Error, Result};
@@ -21,12 +21,19 @@ const DEFAULT_SIZE: [usize; 2] = [257, 257];
 
 impl Arguments {
     pub(super) fn poisson(&self) -> Result<Report> {
-        let (mut run, f, medium) = self.prepare(examples::source)?;
+        let fixed = self.values.as_deref().map(files::read_field).transpose()?;
+        let (mut run, f, medium) = self.prepare(examples::source, fixed.as_ref())?;
+        if fixed.is_some() && self.file.is_none() {
+            notice("with no FILE, f is the built-in example's; for no source, give an array of zeros");
+        }
         let watcher = self.watcher(&run, &f)?;
         let solution = run.timed(|backend| {
             let progress = Progress::new("poisson");
             let digits = self.tolerance.unwrap_or(1e-10).ln();
             let mut poisson = Poisson::new(backend, &medium, f.columns(), f.rows(), self.accuracy())?;
+            if let Some((values, path)) = fixed.as_ref().zip(self.values.as_deref()) {
+                poisson.set_fixed_values(values).map_err(|error| error.in_file(path))?;
+            }
             poisson.solve_with_progress(&f, &mut |iterations, residual| {
                 progress.set(residual.ln() / digits);
                 progress.describe(format_args!("iteration {iterations}, residual {residual:.1e}"));
@@ -38,16 +45,12 @@ impl Arguments {
 
         let mut report = self.report(&run, std::slice::from_ref(&solution.field))?;
         self.report_convergence(&mut report, solution.convergence);
-        run.check(&mut report, || {
-            let worst = compare::poisson(&solution, &medium, &f)?;
-            let (least, most) = Field::range_of_all(std::slice::from_ref(&solution.field));
-            Ok(Verdict::new("every node of the solution", worst).against_change(most.max(-least)))
-        })?;
+        run.check(&mut report, || compare::poisson(&solution, &medium, &f, fixed.as_ref()))?;
         Ok(report)
     }
 
     pub(super) fn heat(&self) -> Result<Report> {
-        let (mut run, initial, medium) = self.prepare(examples::temperature)?;
+        let (mut run, initial, medium) = self.prepare(examples::temperature, None)?;
         let settings = HeatSettings { medium, scheme: self.scheme(), dt: self.dt, accuracy: self.accuracy() };
         let steps = self.steps.unwrap_or(if settings.scheme == Scheme::Implicit { 20 } else { 1000 });
         let watcher = self.watcher(&run, &initial)?;
@@ -70,16 +73,14 @@ impl Arguments {
         simulate(DenoiseJob { flags: self, colours, alpha }, denoise, &plan, run, watcher)
     }
 
-    fn prepare(&self, example: fn(usize, usize) -> Result<Field>) -> Result<(Run, Field, Medium)> {
-        let (medium, shape) = match &self.coefficient {
-            Some(path) => {
-                let k = files::read_field(path)?;
-                let shape = [k.columns(), k.rows()];
-                (Medium::varying(self.stencil(), k).map_err(|error| error.in_file(path))?, shape)
-            }
-            None => (Medium::uniform(self.stencil()), DEFAULT_SIZE),
-        };
-        let [columns, rows] = self.size.unwrap_or(shape);
+    fn prepare(
+        &self,
+        example: fn(usize, usize) -> Result<Field>,
+        fixed: Option<&Field>,
+    ) -> Result<(Run, Field, Medium)> {
+        let (medium, shape) = self.medium()?;
+        let shape = shape.or(fixed.map(|values| [values.columns(), values.rows()]));
+        let [columns, rows] = self.size.or(shape).unwrap_or(DEFAULT_SIZE);
         let file = self.file.as_deref().map(files::read_field).transpose()?;
         let run = self.start_for(file.as_ref(), [columns, rows])?;
         Ok((run, file.map_or_else(|| example(columns, rows), Ok)?, medium))
@@ -141,18 +142,15 @@ impl Job<Heat> for HeatJob<'_> {
         self.flags.write(&[&result])?;
         let mut report = self.flags.report(run, &[result])?;
         report.put("steps", steps).number("dt", heat.dt()).number("time", steps as f64 * heat.dt());
+        heat.rounding_warning().inspect(|warning| tell("warning", warning));
         if let Some(convergence) = heat.convergence() {
             self.flags.report_convergence(&mut report, convergence);
         }
         Ok(report)
     }
 
-    fn check_end(self, heat: Heat, _: &Backend) -> Result<Verdict> {
-        let (result, steps) = (heat.field()?, heat.steps_done());
-        let worst = compare::heat(&result, heat.error_bound(), &self.initial, &self.settings, steps)?;
-        let verdict = Verdict::new(format!("every node after {steps} steps"), worst);
-        let changes = result.values().iter().zip(self.initial.values()).map(|(new, old)| (new - old).abs());
-        Ok(if steps == 0 { verdict } else { verdict.against_change(changes.fold(0.0, f64::max)) })
+    fn check_end(self, heat: Heat, backend: &Backend) -> Result<Verdict> {
+        compare::heat(&heat, backend, &self.initial, &self.settings)
     }
 }
 
@@ -173,15 +171,11 @@ impl Job<Denoise> for DenoiseJob<'_> {
         let mut report = self.flags.report(run, &result)?;
         report.put("steps", denoise.steps_done()).number("dt", denoise.dt());
         report.number("lambda", denoise.lambda());
+        denoise.rounding_warning().inspect(|warning| tell("warning", warning));
         Ok(report)
     }
 
-    /// Edges magnify any difference, so this takes one step from the first state and one from the last.
-    fn check_end(self, denoise: Denoise, backend: &Backend) -> Result<Verdict> {
-        let step = |state: &[Field], name| -> Result<_> {
-            let worst = compare::denoise_step(&mut Denoise::new(backend, state, denoise.settings())?)?;
-            Ok(Verdict::new(format!("one step from {name}"), worst.of(name)))
-        };
-        Ok(step(&self.colours, "the first state")?.or(step(&denoise.channels()?, "the last state")?))
+    fn check_end(self, mut denoise: Denoise, backend: &Backend) -> Result<Verdict> {
+        compare::denoise(&mut denoise, backend, &self.colours)
     }
 }

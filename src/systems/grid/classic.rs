@@ -2,7 +2,8 @@
 
 use super::explicit::{Diffusion, Stepper};
 use super::field::{Field, tabulate};
-use super::medium::{Matrix, Stencil};
+use super::matrix::Matrix;
+use super::medium::Stencil;
 use super::picture::State;
 use super::solver::Corrector;
 use crate::error::Result;
@@ -15,9 +16,12 @@ use crate::stream::{Array, Gpu, Kernel, PingPong, Region, Shape, Source, Variant
 /// to the square root of k's contrast times that when it is not.
 const ITERATIONS_PER_NODE: usize = 1000;
 
-/// Explicit heat. Only the inner nodes are drawn, so the outer ones keep their values in both textures.
+const HEAT: &str = "grid/classic/heat.frag";
+
+/// Explicit heat. The fixed nodes are not drawn, so they keep their values in both textures.
 pub(super) struct Heat {
     kernel: Kernel,
+    region: Region,
     u: PingPong<Array<f32>>,
     k: Array<f32>,
 }
@@ -25,8 +29,10 @@ pub(super) struct Heat {
 impl Heat {
     pub(super) fn new(gpu: &Gpu, matrix: &Matrix, u: &Field) -> Result<Self> {
         let copy = |name| upload(gpu, name, matrix, |x, y| u.at(x, y));
+        let ([x, y], [width, height]) = (matrix.unknowns.first, matrix.unknowns.extents());
         Ok(Self {
-            kernel: heat_kernel(gpu, matrix.stencil(), "float")?,
+            kernel: gpu.kernel(matrix.shader(HEAT).define("IMAGE", 0))?,
+            region: Region::rectangle(x, y, width, height),
             u: PingPong::new(copy("u")?, copy("u'")?),
             k: upload(gpu, "k", matrix, |x, y| matrix.conductivity(x, y))?,
         })
@@ -36,7 +42,7 @@ impl Heat {
 impl Stepper for Heat {
     fn step(&mut self) -> Result<()> {
         self.u.advance(|old, new| {
-            self.kernel.pass().read("u", old).read("k", &self.k).region(Region::interior(1)).write(new)
+            self.kernel.pass().read("u", old).read("k", &self.k).region(self.region.clone()).write(new)
         })
     }
 
@@ -71,7 +77,9 @@ impl Denoise {
         let shape = Shape::plane(columns, rows);
         Ok(Self {
             conductivity: gpu.kernel(Source::library("grid/classic/conductivity.frag"))?,
-            heat: heat_kernel(gpu, diffusion.stencil, "vec4")?,
+            heat: gpu.kernel(
+                Source::library(HEAT).define("STENCIL", diffusion.stencil.points()).define("IMAGE", 1),
+            )?,
             diffusion,
             channels: channels.len(),
             u: PingPong::with_twin(gpu.upload("u", shape, &pixels)?)?,
@@ -103,7 +111,7 @@ impl Stepper for Denoise {
     }
 }
 
-/// The vectors of conjugate gradients. They are zero on the outer nodes, whose rows of the matrix are empty.
+/// The vectors of conjugate gradients. They are zero on the fixed nodes, whose rows of the matrix are empty.
 pub(super) struct Vectors {
     matrix: BandMatrix,
     add: Kernel,
@@ -183,18 +191,14 @@ pub(super) fn assemble(gpu: &Gpu, matrix: &Matrix) -> Result<BandMatrix> {
         Stencil::FivePoint => banded::Stencil::FIVE_POINT,
         Stencil::NinePoint => banded::Stencil::NINE_POINT,
     };
-    let entries = Source::library("grid/classic/entries.frag").define("STENCIL", matrix.stencil().points());
+    let entries = matrix.shader("grid/classic/entries.frag");
     let k = upload(gpu, "k", matrix, |x, y| matrix.conductivity(x, y))?;
     let mut bands =
         BandMatrix::new(&banded::Stencil::new(gpu, entries, offsets)?, k.shape(), Product::Gather)?;
-    bands.assemble(|pass| pass.read("k", &k).set("mass", matrix.mass as f32))?;
+    bands.assemble(|pass| {
+        pass.read("k", &k).set("mass", matrix.mass as f32).set("free_sides", matrix.unknowns.free_sides())
+    })?;
     Ok(bands)
-}
-
-fn heat_kernel(gpu: &Gpu, stencil: Stencil, value: &str) -> Result<Kernel> {
-    gpu.kernel(
-        Source::library("grid/classic/heat.frag").define("STENCIL", stencil.points()).define("VALUE", value),
-    )
 }
 
 fn upload(

@@ -3,11 +3,12 @@
 //! Lengths are in pixels, so that the same settings suit an image of any size. The edges are insulated,
 //! which keeps each colour's mean.
 
+use super::boundary::Unknowns;
 use super::cpu;
-use super::explicit::{Diffusion, explicit_step};
+use super::explicit::{Diffusion, Rule, explicit_step};
 use super::field::Field;
 use super::medium::{Medium, Stencil};
-use super::paths::{self, Explicit};
+use super::state::Explicit;
 use crate::error::{Result, refuse};
 use crate::render::picture::Picture;
 use crate::stream::Backend;
@@ -34,8 +35,7 @@ pub struct DenoiseSettings {
 pub struct Denoise {
     diffusion: Diffusion,
     range: (f64, f64),
-    steps: u64,
-    state: Explicit,
+    pub(super) state: Explicit,
 }
 
 impl Denoise {
@@ -60,7 +60,7 @@ impl Denoise {
             refuse!("lambda is {lambda:e}; give the gradient at which an edge begins, such as 0.05");
         }
         let diffusion = Diffusion { stencil: settings.stencil, lambda, dt };
-        Ok(Self { diffusion, range, steps: 0, state: paths::denoise(backend, channels, range, diffusion)? })
+        Ok(Self { diffusion, range, state: Explicit::new(backend, Rule::Denoise(diffusion), channels)? })
     }
 
     /// The λ in use.
@@ -73,23 +73,24 @@ impl Denoise {
         self.diffusion.dt
     }
 
-    /// Takes `steps` steps, and reads nothing back.
+    /// Takes `steps` steps. Only after 1024, 2048, 4096 and so on does it read the state back.
     pub fn advance(&mut self, steps: u64) -> Result<()> {
-        for _ in 0..steps {
-            self.state.step()?;
-            self.steps += 1;
-        }
-        Ok(())
+        (0..steps).try_for_each(|_| self.state.step())
     }
 
     /// The steps taken so far.
     pub fn steps_done(&self) -> u64 {
-        self.steps
+        self.state.steps
     }
 
     /// The image now.
     pub fn channels(&self) -> Result<Vec<Field>> {
         self.state.read()
+    }
+
+    /// Says, with a remedy, if steps were too small for the path's precision to keep.
+    pub fn rounding_warning(&self) -> Option<String> {
+        self.state.warning("`DenoiseSettings::dt`")
     }
 
     pub(crate) fn picture(&self) -> Result<Picture<'static>> {
@@ -102,22 +103,21 @@ impl Denoise {
         DenoiseSettings { stencil, lambda: Some(lambda), dt: Some(dt) }
     }
 
-    /// The most that one step's rounding changes a value. Edges magnify errors, so many steps have no bound.
-    pub(super) fn step_error_bound(&self) -> f64 {
-        self.state.error_bound(1)
+    /// The diffusion in the units of the path.
+    pub(super) fn held_diffusion(&self) -> Diffusion {
+        self.diffusion.in_units_of(self.state.units.unit)
     }
 }
 
 impl std::fmt::Debug for Denoise {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "Denoise(after {} steps)", self.steps)
+        write!(f, "Denoise(after {} steps)", self.state.steps)
     }
 }
 
 /// Looks at no more than 256 x 256 evenly spread pixels.
 fn estimate_lambda(channels: &[Field], (low, high): (f64, f64)) -> f64 {
-    let spread = |pixels: usize| (0..pixels).step_by(pixels.div_ceil(256));
-    let pixels = spread(channels[0].rows).flat_map(|y| spread(channels[0].columns).map(move |x| (x, y)));
+    let pixels = Unknowns::all(channels[0].columns, channels[0].rows).spread(256);
     let mut gradients: Vec<f64> = pixels.map(|(x, y)| cpu::gradient2(channels, x, y)).collect();
     let middle = gradients.len() / 2;
     let median = gradients.select_nth_unstable_by(middle, f64::total_cmp).1.sqrt();

@@ -1,6 +1,7 @@
 //! The built-in inputs. Each is laid out over the whole grid, whatever its shape.
 
 use std::f64::consts::TAU;
+use std::ops::Range;
 
 use super::field::Field;
 use crate::error::Result;
@@ -44,6 +45,15 @@ pub(crate) fn source(columns: usize, rows: usize) -> Result<Field> {
 /// A smooth coefficient that varies about fifty-fold.
 pub(crate) fn coefficient(columns: usize, rows: usize) -> Result<Field> {
     centred(columns, rows, |x, y| (2.0 * (3.0 * x + 0.5).sin() * (2.0 * y).cos()).exp())
+}
+
+/// Values spread evenly over `range`, each of which f32 holds exactly.
+pub(super) fn noise(seed: u64, columns: usize, rows: usize, range: Range<f32>) -> Result<Field> {
+    Field::new(
+        columns,
+        rows,
+        sample::floats(seed, columns * rows, range).into_iter().map(f64::from).collect(),
+    )
 }
 
 /// Red, green and blue of three overlapping discs, under noise.

@@ -1,6 +1,8 @@
 //! What explicit heat and denoising share on all three paths: a step, its settings and its stability limit.
 
-use super::field::Field;
+use super::boundary::Unknowns;
+use super::field::{Field, Window};
+use super::matrix::Matrix;
 use super::medium::Stencil;
 use super::picture::State;
 use crate::error::{Result, refuse};
@@ -20,6 +22,46 @@ pub(super) trait Stepper {
     fn state(&self) -> State<'_>;
 }
 
+/// What an explicit step does.
+pub(super) enum Rule {
+    /// u' = u − Au, with each row of A divided by its area.
+    Heat(Matrix),
+    Denoise(Diffusion),
+}
+
+impl Rule {
+    /// The same for values that are divided by `unit`.
+    pub(super) fn in_units_of(self, unit: f64) -> Self {
+        match self {
+            Self::Heat(_) => self,
+            Self::Denoise(diffusion) => Self::Denoise(diffusion.in_units_of(unit)),
+        }
+    }
+
+    pub(super) fn unknowns(&self, grid: &Field) -> Unknowns {
+        match self {
+            Self::Heat(matrix) => matrix.unknowns,
+            Self::Denoise(_) => Unknowns::all(grid.columns, grid.rows),
+        }
+    }
+
+    /// What a node sees of `u`.
+    pub(super) fn window(&self, u: &Field, x: usize, y: usize) -> Window {
+        match self {
+            Self::Heat(_) => u.mirrored_window(x, y),
+            Self::Denoise(_) => u.window(x, y),
+        }
+    }
+
+    /// The least dt · k / h², leaving aside an image's edges.
+    pub(super) fn weakest_link(&self) -> f64 {
+        match self {
+            Self::Heat(matrix) => matrix.gain * matrix.medium.range().0,
+            Self::Denoise(diffusion) => diffusion.dt,
+        }
+    }
+}
+
 /// The settings of a denoising run, with the defaults filled in.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Diffusion {
@@ -29,6 +71,10 @@ pub(super) struct Diffusion {
 }
 
 impl Diffusion {
+    pub(super) fn in_units_of(self, unit: f64) -> Self {
+        Self { lambda: self.lambda / unit, ..self }
+    }
+
     /// 1/λ² for the kernels. Past this cap k is already 0 wherever f32 can see a gradient.
     pub(super) fn inverse_lambda2(self) -> f32 {
         self.lambda.powi(-2).min(1e30) as f32

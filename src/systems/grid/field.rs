@@ -2,6 +2,7 @@
 
 use rayon::prelude::*;
 
+use super::boundary::Unknowns;
 use crate::error::{Result, refuse};
 
 /// The most nodes along a side.
@@ -85,11 +86,6 @@ impl Field {
         range_of(fields.iter().flat_map(|field| field.values.iter().copied()))
     }
 
-    pub(super) fn outer_values(&self) -> impl Iterator<Item = f64> {
-        let rows = (0..self.columns).flat_map(|x| [self.at(x, 0), self.at(x, self.rows - 1)]);
-        rows.chain((0..self.rows).flat_map(|y| [self.at(0, y), self.at(self.columns - 1, y)]))
-    }
-
     pub(super) fn spacing_of(columns: usize) -> f64 {
         1.0 / (columns.max(2) - 1) as f64
     }
@@ -102,11 +98,22 @@ impl Field {
         Self::zeros(self.columns, self.rows)
     }
 
-    /// A copy that is zero on the outer nodes, as the solvers' vectors are.
-    pub(super) fn inner(&self) -> Self {
-        let mut inner = self.zeros_like();
-        inner.update(|x, y, _| self.at(x, y));
-        inner
+    pub(super) fn map(&self, new: impl Fn(f64) -> f64 + Sync) -> Self {
+        Self::tabulate(self.columns, self.rows, |x, y| new(self.at(x, y)))
+    }
+
+    /// The field of `value(column, row)` on the unknown nodes, and zero on the rest, as the solvers' vectors are.
+    pub(super) fn on(unknowns: Unknowns, value: impl Fn(usize, usize) -> f64 + Sync) -> Self {
+        let [columns, rows] = unknowns.nodes;
+        Self::tabulate(columns, rows, |x, y| if unknowns.contains(x, y) { value(x, y) } else { 0.0 })
+    }
+
+    /// The largest `value(column, row)` on the unknown nodes, or 0.
+    pub(super) fn largest(unknowns: Unknowns, value: impl Fn(usize, usize) -> f64 + Sync) -> f64 {
+        let Unknowns { first, last, nodes } = unknowns;
+        let in_row = |y| (first[0]..last[0] + 1).map(|x| value(x, y)).fold(0.0, f64::max);
+        let rows = (first[1]..last[1] + 1).into_par_iter().with_min_len(rows_per_task(nodes[0]));
+        rows.map(in_row).reduce(|| 0.0, f64::max)
     }
 
     /// The field of `value(column, row)`.
@@ -119,15 +126,23 @@ impl Field {
         self.values[y * self.columns + x]
     }
 
-    pub(super) fn is_outer(&self, x: usize, y: usize) -> bool {
-        x == 0 || y == 0 || x + 1 >= self.columns || y + 1 >= self.rows
-    }
-
-    /// Beyond the edge, the outer nodes repeat.
+    /// Beyond the edge, the outer nodes repeat: nothing flows between pixels there.
     #[inline(always)]
     pub(super) fn window(&self, x: usize, y: usize) -> Window {
-        let (west, east) = (x.saturating_sub(1), (x + 1).min(self.columns - 1));
-        let (south, north) = (y.saturating_sub(1), (y + 1).min(self.rows - 1));
+        let around = |at: usize, nodes: usize| [at.saturating_sub(1), at, (at + 1).min(nodes - 1)];
+        self.gather(around(x, self.columns), around(y, self.rows))
+    }
+
+    /// Beyond the edge lies the grid's mirror image: nothing flows across the line of the outer nodes.
+    #[inline(always)]
+    pub(super) fn mirrored_window(&self, x: usize, y: usize) -> Window {
+        let around =
+            |at: usize, nodes: usize| [at.abs_diff(1), at, if at + 1 < nodes { at + 1 } else { at - 1 }];
+        self.gather(around(x, self.columns), around(y, self.rows))
+    }
+
+    #[inline(always)]
+    fn gather(&self, [west, x, east]: [usize; 3], [south, y, north]: [usize; 3]) -> Window {
         [
             [self.at(west, south), self.at(x, south), self.at(east, south)],
             [self.at(west, y), self.at(x, y), self.at(east, y)],
@@ -135,27 +150,30 @@ impl Field {
         ]
     }
 
-    /// Replaces each inner value by `next(column, row, value)`.
-    pub(super) fn update(&mut self, next: impl Fn(usize, usize, f64) -> f64 + Sync) {
-        self.update_and_sum(|x, y, value| (next(x, y, value), 0.0));
+    /// Replaces each unknown value by `next(column, row, value)`.
+    pub(super) fn update(&mut self, unknowns: Unknowns, next: impl Fn(usize, usize, f64) -> f64 + Sync) {
+        self.update_and_sum(unknowns, |x, y, value| (next(x, y, value), 0.0));
     }
 
     /// As [`update`](Self::update), also summing a second result, in an order that threads do not change.
-    pub(super) fn update_and_sum(&mut self, next: impl Fn(usize, usize, f64) -> (f64, f64) + Sync) -> f64 {
-        let (columns, rows) = (self.columns, self.rows);
+    pub(super) fn update_and_sum(
+        &mut self,
+        Unknowns { first, last, .. }: Unknowns,
+        next: impl Fn(usize, usize, f64) -> (f64, f64) + Sync,
+    ) -> f64 {
+        let columns = self.columns;
         let update_row = |(y, row): (usize, &mut [f64])| {
-            let (mut sum, mut x) = (0.0, 0);
-            for value in &mut row[1..columns - 1] {
-                x += 1;
-                let (new, term) = next(x, y + 1, *value);
+            let (mut sum, mut x) = (0.0, first[0]);
+            for value in &mut row[first[0]..=last[0]] {
+                let (new, term) = next(x, first[1] + y, *value);
                 *value = new;
                 sum += term;
+                x += 1;
             }
             sum
         };
-        let inner_rows = self.values[columns..columns * (rows - 1)].par_chunks_mut(columns);
-        let sums: Vec<f64> =
-            inner_rows.with_min_len(rows_per_task(columns)).enumerate().map(update_row).collect();
+        let rows = self.values[columns * first[1]..columns * (last[1] + 1)].par_chunks_mut(columns);
+        let sums: Vec<f64> = rows.with_min_len(rows_per_task(columns)).enumerate().map(update_row).collect();
         sums.iter().sum()
     }
 }

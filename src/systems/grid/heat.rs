@@ -1,14 +1,16 @@
-//! The heat equation u' = div(k grad u), with the outer nodes held as given.
+//! The heat equation u' = div(k grad u), with the fixed sides held as given.
 
-use super::explicit::{SHARE_OF_STABLE_STEP, checked_step, explicit_step};
-use super::field::{Field, range_of};
+use super::boundary::Unknowns;
+use super::explicit::{Rule, SHARE_OF_STABLE_STEP, checked_step, explicit_step};
+use super::field::Field;
 use super::medium::Medium;
-use super::paths::{self, Explicit};
+use super::paths;
 use super::picture::View;
 use super::solver::{Accuracy, Convergence, Solver};
-use crate::error::Result;
+use super::state::{Explicit, origin_for_f64};
+use crate::error::{Result, refuse};
 use crate::render::picture::Picture;
-use crate::stream::Backend;
+use crate::stream::{Backend, Variant};
 
 /// The default implicit step, in default explicit steps.
 const IMPLICIT_STRIDE: f64 = 50.0;
@@ -28,7 +30,7 @@ pub enum Scheme {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct HeatSettings {
-    /// The coefficient and the stencil.
+    /// The coefficient, the stencil and the sides.
     pub medium: Medium,
     /// Explicit or implicit.
     pub scheme: Scheme,
@@ -40,8 +42,9 @@ pub struct HeatSettings {
 
 /// A temperature field on its way through time.
 pub struct Heat {
-    /// The outer nodes as given, and zero inside.
-    edges: Field,
+    /// What the fixed nodes keep.
+    initial: Field,
+    unknowns: Unknowns,
     /// The range of the initial values. All later ones lie within it.
     range: (f64, f64),
     dt: f64,
@@ -50,14 +53,15 @@ pub struct Heat {
 }
 
 enum State {
-    Explicit(Explicit),
+    Explicit(Box<Explicit>),
     Implicit(Box<Implicit>),
 }
 
 /// (1 + dt · L) u' = u, divided so that the larger of its two terms is of order 1.
 struct Implicit {
     solver: Solver,
-    /// Zero on the outer nodes. The boundary values enter through `inflow`.
+    origin: f64,
+    /// Measured from `origin`, and zero on the fixed nodes, whose values enter through `inflow`.
     u: Field,
     inflow: Field,
     rhs: Field,
@@ -81,18 +85,17 @@ impl Heat {
                 checked_step(settings.dt.unwrap_or(IMPLICIT_STRIDE * SHARE_OF_STABLE_STEP * stable))?
             }
         };
-        let mut edges = initial.clone();
-        edges.update(|_, _, _| 0.0);
         let state = match settings.scheme {
             Scheme::Explicit => {
-                let matrix = medium.matrix(columns, rows, 0.0, dt / h2)?;
-                State::Explicit(paths::heat(backend, &matrix, initial, range_of(edges.outer_values()))?)
+                let rule = Rule::Heat(medium.matrix(columns, rows, 0.0, dt / h2)?);
+                State::Explicit(Box::new(Explicit::new(backend, rule, std::slice::from_ref(initial))?))
             }
             Scheme::Implicit => {
-                State::Implicit(Box::new(Implicit::new(backend, initial, &edges, dt / h2, settings)?))
+                State::Implicit(Box::new(Implicit::new(backend, initial, dt / h2, settings)?))
             }
         };
-        Ok(Self { edges, range: initial.range(), dt, steps: 0, state })
+        let unknowns = Unknowns::new(columns, rows, medium.sides);
+        Ok(Self { initial: initial.clone(), unknowns, range: initial.range(), dt, steps: 0, state })
     }
 
     /// The time step in use.
@@ -100,7 +103,7 @@ impl Heat {
         self.dt
     }
 
-    /// Takes `steps` steps. Explicit ones read nothing back.
+    /// Takes `steps` steps. Explicit ones read the state back only after 1024, 2048, 4096 and so on.
     pub fn advance(&mut self, steps: u64) -> Result<()> {
         for _ in 0..steps {
             match &mut self.state {
@@ -119,13 +122,15 @@ impl Heat {
 
     /// The temperatures now.
     pub fn field(&self) -> Result<Field> {
-        let mut field = self.edges.clone();
+        let mut field = self.initial.clone();
         match &self.state {
             State::Explicit(explicit) => {
                 let inner = explicit.read()?;
-                field.update(|x, y, _| inner[0].at(x, y));
+                field.update(self.unknowns, |x, y, _| inner[0].at(x, y));
             }
-            State::Implicit(implicit) => field.update(|x, y, _| implicit.u.at(x, y)),
+            State::Implicit(implicit) => {
+                field.update(self.unknowns, |x, y, _| implicit.origin + implicit.u.at(x, y))
+            }
         }
         Ok(field)
     }
@@ -139,6 +144,11 @@ impl Heat {
         }
     }
 
+    /// Says, with a remedy, if explicit steps were too small for the path's precision to keep.
+    pub fn rounding_warning(&self) -> Option<String> {
+        self.explicit()?.warning("`HeatSettings::dt`")
+    }
+
     pub(crate) fn picture(&self) -> Result<Picture<'static>> {
         match &self.state {
             State::Explicit(explicit) => explicit.view().field(self.range, false),
@@ -146,11 +156,18 @@ impl Heat {
         }
     }
 
-    /// The most by which a value can differ from the same steps in exact arithmetic. A stable step does not
-    /// magnify earlier errors, so those of the steps add up.
-    pub(crate) fn error_bound(&self) -> f64 {
+    pub(super) fn explicit(&self) -> Option<&Explicit> {
         match &self.state {
-            State::Explicit(explicit) => explicit.error_bound(self.steps),
+            State::Explicit(explicit) => Some(explicit),
+            State::Implicit(_) => None,
+        }
+    }
+
+    /// The most by which a value can differ from that of exact solves. A step does not magnify earlier
+    /// errors, so those of the steps add up.
+    pub(super) fn error_of_solves(&self) -> f64 {
+        match &self.state {
+            State::Explicit(_) => 0.0,
             State::Implicit(implicit) => implicit.error_bound,
         }
     }
@@ -158,40 +175,60 @@ impl Heat {
 
 impl std::fmt::Debug for Heat {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "Heat({}x{} after {} steps)", self.edges.columns, self.edges.rows, self.steps)
+        write!(f, "Heat({}x{} after {} steps)", self.initial.columns, self.initial.rows, self.steps)
     }
 }
 
 impl Implicit {
     /// `ratio` is dt / h².
-    fn new(
-        backend: &Backend,
-        initial: &Field,
-        edges: &Field,
-        ratio: f64,
-        settings: &HeatSettings,
-    ) -> Result<Self> {
-        let mass = 1.0 / (ratio * settings.medium.range().1).max(1.0);
+    fn new(backend: &Backend, initial: &Field, ratio: f64, settings: &HeatSettings) -> Result<Self> {
+        let strongest = ratio * settings.medium.range().1;
+        let mass = 1.0 / strongest.max(1.0);
         let matrix = settings.medium.matrix(initial.columns, initial.rows, mass, mass * ratio)?;
-        let mut inflow = initial.zeros_like();
-        inflow.update(|x, y, _| -matrix.row_times(edges, x, y).0);
+        let unknowns = matrix.unknowns;
+        let origin = match unknowns.range_of_fixed(initial) {
+            Some(settle) => origin_for_f64(initial.range(), settle),
+            // The mean is kept, and is what the solver finds hardest to see.
+            None => {
+                check_insulated_step(backend, strongest, ratio * Field::spacing_of(initial.columns).powi(2))?;
+                let heat: f64 = unknowns.each().map(|(x, y)| matrix.area(x, y) * initial.at(x, y)).sum();
+                heat / ((initial.columns - 1) * (initial.rows - 1)) as f64
+            }
+        };
         let corrector = paths::corrector(backend, &matrix)?;
         Ok(Self {
-            solver: Solver::new(matrix, settings.accuracy, corrector),
-            u: initial.inner(),
-            inflow,
+            origin,
+            u: Field::on(unknowns, |x, y| initial.at(x, y) - origin),
+            inflow: matrix.inflow(initial, origin),
             rhs: initial.zeros_like(),
+            solver: Solver::new(matrix, settings.accuracy, corrector),
             convergence: Convergence::before_any_solve(settings.accuracy),
             error_bound: 0.0,
         })
     }
 
     fn step(&mut self) -> Result<()> {
-        let mass = self.solver.matrix().mass;
-        self.rhs.update(|x, y, _| mass * self.u.at(x, y) + self.inflow.at(x, y));
-        let (convergence, error_bound) = self.solver.solve(&self.rhs, &mut self.u, &mut |_, _| Ok(()))?;
+        let matrix = self.solver.matrix();
+        let stored = |x, y| matrix.mass * matrix.area(x, y) * self.u.at(x, y);
+        self.rhs.update(matrix.unknowns, |x, y, _| stored(x, y) + self.inflow.at(x, y));
+        let (convergence, defect_bound) = self.solver.solve(&self.rhs, &mut self.u, &mut |_, _| Ok(()))?;
         self.convergence.include(convergence);
-        self.error_bound += error_bound;
+        self.error_bound += defect_bound / self.solver.matrix().lowest_eigenvalue();
         Ok(())
     }
+}
+
+/// With no side fixed, only the mass keeps the matrix from being singular, and f32 must be able to see it.
+/// `strongest` is the largest dt · k / h².
+fn check_insulated_step(backend: &Backend, strongest: f64, dt: f64) -> Result<()> {
+    // Stored bands add the mass to the links.
+    let most = if matches!(backend, Backend::Gl(_, Variant::Classic)) { 1e6 } else { 1e10 };
+    if strongest > most {
+        refuse!(
+            "the step is too long for a grid that is insulated all round; use a `HeatSettings::dt` of at most \
+             {:.1e}, and more steps",
+            0.9 * dt * most / strongest
+        );
+    }
+    Ok(())
 }

@@ -1,11 +1,10 @@
-//! The operator −div(k grad u): its two stencils, and the matrices made from it.
+//! The operator −div(k grad u): its stencils, its coefficient and its sides.
 
-use std::f64::consts::PI;
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
+use super::boundary::{Side, Unknowns};
 use super::field::{Field, Window};
+use super::matrix::Matrix;
 use crate::error::{Result, refuse};
 
 /// The values that a coefficient may take.
@@ -17,11 +16,22 @@ const MAX_CONTRAST: f64 = 1e15;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Stencil {
-    /// Finite differences. k on a face is the mean of its two nodes.
+    /// Finite differences. k on a face is a mean of its two nodes.
     #[default]
     FivePoint,
     /// Bilinear finite elements with a lumped mass. An element's k is the mean of its corners.
     NinePoint,
+}
+
+/// How five points take k on a face from its two nodes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum FaceMean {
+    /// (a + b) / 2: of second order where k is smooth, and of first order across a jump.
+    #[default]
+    Arithmetic,
+    /// 2ab / (a + b), as for two layers in series: of second order also across a jump midway between nodes.
+    Harmonic,
 }
 
 impl Stencil {
@@ -37,10 +47,7 @@ impl Stencil {
     #[inline(always)]
     pub(super) fn weights(self, k: &Window) -> Window {
         match self {
-            Self::FivePoint => {
-                let face = |neighbour: f64| (k[1][1] + neighbour) / 2.0;
-                [[0.0, face(k[0][1]), 0.0], [face(k[1][0]), 0.0, face(k[1][2])], [0.0, face(k[2][1]), 0.0]]
-            }
+            Self::FivePoint => faces(k, |a, b| (a + b) / 2.0),
             Self::NinePoint => {
                 // An element links the ends of each side by k/6, and of each diagonal by k/3.
                 let side =
@@ -53,7 +60,7 @@ impl Stencil {
 
     /// No eigenvalue exceeds this many times the largest diagonal entry. It is that ratio for a single face
     /// or element, and so holds for any sum of them; for a constant k it is sharp.
-    fn spectral_ratio(self) -> f64 {
+    pub(super) fn spectral_ratio(self) -> f64 {
         match self {
             Self::FivePoint => 2.0,
             Self::NinePoint => 1.5,
@@ -61,11 +68,13 @@ impl Stencil {
     }
 }
 
-/// What heat flows through: a coefficient k, and the stencil that discretises it. The default is k = 1 with
-/// five points, and fits a grid of any shape.
+/// What heat flows through: a coefficient k, the stencil that discretises it, and four sides. The default is
+/// k = 1 with five points and fixed sides, and fits a grid of any shape.
 #[derive(Clone, Debug, Default)]
 pub struct Medium {
-    stencil: Stencil,
+    pub(super) stencil: Stencil,
+    pub(super) face_mean: FaceMean,
+    pub(super) sides: [Side; 4],
     coefficient: Option<Coefficient>,
 }
 
@@ -78,7 +87,7 @@ struct Coefficient {
 impl Medium {
     /// k = 1 everywhere.
     pub fn uniform(stencil: Stencil) -> Self {
-        Self { stencil, coefficient: None }
+        Self { stencil, ..Self::default() }
     }
 
     /// k on each node: from 10⁻⁵⁰ to 10⁵⁰, the largest at most 10¹⁵ times the smallest.
@@ -99,10 +108,46 @@ impl Medium {
                  at most {MAX_CONTRAST:e}"
             );
         }
-        Ok(Self {
-            stencil,
-            coefficient: Some(Coefficient { field: Arc::new(coefficient), range: (low, high) }),
+        let coefficient = Some(Coefficient { field: Arc::new(coefficient), range: (low, high) });
+        Ok(Self { coefficient, ..Self::uniform(stencil) })
+    }
+
+    /// Sets the sides: the first column, the last column, the first row and the last row.
+    #[must_use]
+    pub fn with_sides(self, sides: [Side; 4]) -> Self {
+        Self { sides, ..self }
+    }
+
+    /// Sets the mean on a face. Nine points have no faces, and refuse the harmonic one.
+    pub fn with_face_mean(self, face_mean: FaceMean) -> Result<Self> {
+        if face_mean == FaceMean::Harmonic && self.stencil != Stencil::FivePoint {
+            refuse!("the harmonic face mean needs the 5-point stencil; 9 points take k from whole elements");
+        }
+        Ok(Self { face_mean, ..self })
+    }
+
+    /// The largest ratio of k on two neighbouring nodes.
+    pub(crate) fn steepest_jump(&self) -> f64 {
+        self.field().map_or(1.0, |k| {
+            Field::largest(Unknowns::all(k.columns, k.rows), |x, y| {
+                let k = k.window(x, y);
+                k[1][1] / k[0][1].min(k[1][0]).min(k[1][2]).min(k[2][1])
+            })
         })
+    }
+
+    pub(super) fn field(&self) -> Option<&Field> {
+        self.coefficient.as_ref().map(|k| &*k.field)
+    }
+
+    /// The links of a node, with k mirrored beyond the edge. See [`Stencil::weights`].
+    #[inline(always)]
+    pub(super) fn weights(&self, x: usize, y: usize) -> Window {
+        match (self.field(), self.face_mean) {
+            (None, _) => self.stencil.weights(&[[1.0; 3]; 3]),
+            (Some(k), FaceMean::Arithmetic) => self.stencil.weights(&k.mirrored_window(x, y)),
+            (Some(k), FaceMean::Harmonic) => faces(&k.mirrored_window(x, y), |a, b| 2.0 * a * b / (a + b)),
+        }
     }
 
     /// The smallest and the largest k.
@@ -118,7 +163,8 @@ impl Medium {
                 "a grid of {columns} columns and {rows} rows has no inner node; it needs at least 3 of each"
             );
         }
-        let matrix = Matrix { medium: self.clone(), columns, rows, mass, gain };
+        let unknowns = Unknowns::new(columns, rows, self.sides);
+        let matrix = Matrix { medium: self.clone(), columns, rows, unknowns, mass, gain };
         if let Some(coefficient) = &self.coefficient {
             matrix.check_fits(&coefficient.field, "coefficient")?;
         }
@@ -126,95 +172,10 @@ impl Medium {
     }
 }
 
-/// A = `mass` · I + `gain` · h² · (−div k grad), with a row for each inner node. It is never stored.
-#[derive(Clone, Debug)]
-pub(super) struct Matrix {
-    medium: Medium,
-    pub(super) columns: usize,
-    pub(super) rows: usize,
-    pub(super) mass: f64,
-    pub(super) gain: f64,
-}
-
-impl Matrix {
-    pub(super) fn stencil(&self) -> Stencil {
-        self.medium.stencil
-    }
-
-    pub(super) fn check_fits(&self, field: &Field, name: &str) -> Result<()> {
-        if (field.columns, field.rows) != (self.columns, self.rows) {
-            refuse!(
-                "the {name} has {} columns and {} rows, but the grid has {} and {}; give a value for each node",
-                field.columns,
-                field.rows,
-                self.columns,
-                self.rows
-            );
-        }
-        Ok(())
-    }
-
-    pub(super) fn is_uniform(&self) -> bool {
-        self.medium.coefficient.is_none()
-    }
-
-    /// `gain` · k, which is all that a kernel needs to know of either.
-    #[inline(always)]
-    pub(super) fn conductivity(&self, x: usize, y: usize) -> f64 {
-        self.gain * self.medium.coefficient.as_ref().map_or(1.0, |k| k.field.at(x, y))
-    }
-
-    /// The links of a node without the gain. See [`Stencil::weights`].
-    #[inline(always)]
-    pub(super) fn weights(&self, x: usize, y: usize) -> Window {
-        match &self.medium.coefficient {
-            Some(k) => self.medium.stencil.weights(&k.field.window(x, y)),
-            None => self.medium.stencil.weights(&[[1.0; 3]; 3]),
-        }
-    }
-
-    /// One element of Au, and the diagonal entry of its row.
-    #[inline(always)]
-    pub(super) fn row_times(&self, u: &Field, x: usize, y: usize) -> (f64, f64) {
-        let (weights, u) = (self.weights(x, y), u.window(x, y));
-        (self.mass * u[1][1] + self.gain * outflow(&weights, &u), self.mass + self.gain * total(&weights))
-    }
-
-    /// The grids of a multigrid as (columns, rows), the finest first. Each keeps the even nodes of the one
-    /// before, and one more beyond the edge if the last was odd.
-    pub(super) fn hierarchy(&self) -> Vec<(usize, usize)> {
-        let mut grids = vec![(self.columns, self.rows)];
-        // Smoothing alone solves a grid with one inner row, or one whose mass outweighs its links.
-        let (mut mass, links) = (self.mass, 4.0 * self.gain * self.medium.range().1);
-        while let Some(&(columns, rows)) = grids.last().filter(|grid| grid.0.min(grid.1) > 3 && mass < links)
-        {
-            grids.push((columns / 2 + 1, rows / 2 + 1));
-            mass *= 4.0;
-        }
-        grids
-    }
-
-    /// The largest t for which u' = u − tAu is sure to be stable: 2 over a bound on the eigenvalues.
-    pub(super) fn largest_stable_step(&self) -> f64 {
-        let largest_in_row =
-            |y| (1..self.columns - 1).map(|x| total(&self.weights(x, y))).fold(0.0, f64::max);
-        let links = match self.is_uniform() {
-            true => total(&self.weights(1, 1)),
-            false => (1..self.rows - 1).into_par_iter().map(largest_in_row).reduce(|| 0.0, f64::max),
-        };
-        2.0 / (self.mass + self.gain * self.stencil().spectral_ratio() * links)
-    }
-
-    /// No eigenvalue is smaller: that of the lowest sine mode if k had its least value everywhere.
-    pub(super) fn lowest_eigenvalue(&self) -> f64 {
-        let along = |nodes: usize| 4.0 * (PI / (2 * (nodes - 1)) as f64).sin().powi(2);
-        let (x, y) = (along(self.columns), along(self.rows));
-        let uniform = match self.stencil() {
-            Stencil::FivePoint => x + y,
-            Stencil::NinePoint => x + y - x * y / 3.0,
-        };
-        self.mass + self.gain * self.medium.range().0 * uniform
-    }
+#[inline(always)]
+fn faces(k: &Window, mean: impl Fn(f64, f64) -> f64) -> Window {
+    let face = |neighbour: f64| mean(k[1][1], neighbour);
+    [[0.0, face(k[0][1]), 0.0], [face(k[1][0]), 0.0, face(k[1][2])], [0.0, face(k[2][1]), 0.0]]
 }
 
 /// What flows from the middle node to its neighbours. Differences come first, so a constant gives exactly 0.

@@ -22,6 +22,7 @@
 //! # Ok::<(), quadpass::Error>(())
 //! ```
 
+mod boundary;
 mod checks;
 mod classic;
 pub(crate) mod compare;
@@ -31,24 +32,28 @@ pub(crate) mod examples;
 mod explicit;
 mod field;
 mod heat;
+mod matrix;
 mod medium;
 mod paths;
 mod picture;
 mod poisson;
 mod solver;
+mod state;
 mod stepping;
 #[cfg(test)]
 mod tests;
 mod tuned;
+mod twin;
 mod workloads;
 
+pub use boundary::Side;
 pub(crate) use denoise::LAMBDA_RANGE;
 pub use denoise::{Denoise, DenoiseSettings};
 pub(crate) use explicit::STEP_RANGE;
 pub use field::Field;
 pub(crate) use field::MAX_SIDE;
 pub use heat::{Heat, HeatSettings, Scheme};
-pub use medium::{Medium, Stencil};
+pub use medium::{FaceMean, Medium, Stencil};
 pub(crate) use paths::check_fits;
 pub use poisson::{Poisson, Solution};
 pub use solver::{Accuracy, Convergence};

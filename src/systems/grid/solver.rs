@@ -1,7 +1,7 @@
 //! Solves Au = b to f64 accuracy: the host measures the defect, and a path's conjugate gradients correct it.
 
 use super::field::Field;
-use super::medium::Matrix;
+use super::matrix::Matrix;
 use crate::error::{Result, refuse};
 use crate::solve::{self, Correctable, Goal, Krylov, Outcome, Progress, Stop};
 
@@ -11,6 +11,10 @@ const LOOSEST_DEFAULT: f64 = 1e-4;
 /// Rounding u to f64 leaves a defect of about this times ‖diag(A) u‖: each value is off by 0.21 ε in the
 /// mean, and a row adds five such errors.
 const ROUNDING: f64 = 0.25 * f64::EPSILON;
+
+/// A short time step starts from a state that already meets the tolerance. Lest it stall, a solve also shrinks
+/// its first defect by this factor, or by the tolerance if that is larger, as far as f64 allows.
+const LEAST_REDUCTION: f64 = 1e-6;
 
 /// The weights of the multigrid's Jacobi sweeps: the inverse roots of Chebyshev's quadratic on 1/2 to 2, where
 /// the modes that a coarser grid cannot hold have their eigenvalues. Two sweeps shrink those 4.6 times.
@@ -103,6 +107,17 @@ pub(super) trait Corrector: Krylov {
     fn iteration_limit(&self) -> usize;
 }
 
+/// What a multigrid holds for one coarse grid, so that the checks can hold one path's to another's.
+pub(super) struct LevelTables {
+    /// For each unknown of the finer grid, what it takes from the four corners of its cell.
+    pub(super) shares: Vec<f64>,
+    /// For each unknown, the window of its links.
+    pub(super) links: Vec<f64>,
+    pub(super) mass: Field,
+    pub(super) rhs: Field,
+    pub(super) x: Field,
+}
+
 /// One matrix, ready for any number of right-hand sides.
 pub(super) struct Solver {
     matrix: Matrix,
@@ -132,8 +147,8 @@ impl Solver {
         &self.matrix
     }
 
-    /// Improves `u`; both fields are zero on the outer nodes. Also returns the most by which a value is off
-    /// if the tolerance was reached.
+    /// Improves `u`; both fields are zero on the fixed nodes. Also returns the largest ‖b − Au‖ that
+    /// counts as converged.
     pub(super) fn solve(
         &mut self,
         rhs: &Field,
@@ -146,12 +161,18 @@ impl Solver {
         }
         let tolerance = self.accuracy.tolerance.unwrap_or(DEFAULT_TOLERANCE);
         let max_iterations = self.accuracy.max_iterations.unwrap_or(self.corrector.iteration_limit());
-        let mut equation = Equation { solver: self, rhs, rhs_norm, u, tolerance };
-        let Outcome { iterations, residual, stop } =
-            solve::correct_defect(&mut equation, rhs_norm, Goal { tolerance, max_iterations }, progress)?;
+        let mut equation =
+            Equation { solver: self, rhs, rhs_norm, u, tolerance, first_defect: None, rounding: 0.0 };
+        // The equation's floor is the goal, since that depends on the solution.
+        let Outcome { iterations, residual, stop } = solve::correct_defect(
+            &mut equation,
+            rhs_norm,
+            Goal { tolerance: 0.0, max_iterations },
+            progress,
+        )?;
         let tolerance = equation.tolerance;
-        let error_bound = tolerance * rhs_norm / self.matrix.lowest_eigenvalue();
-        Ok((Convergence { iterations, residual, tolerance, stop }, error_bound))
+        let stop = if residual <= tolerance { Stop::Converged } else { stop };
+        Ok((Convergence { iterations, residual, tolerance, stop }, equation.floor() + equation.rounding))
     }
 }
 
@@ -161,22 +182,28 @@ struct Equation<'a> {
     rhs_norm: f64,
     u: &'a mut Field,
     tolerance: f64,
+    first_defect: Option<f64>,
+    /// A defect that rounding u to f64 surely stays below.
+    rounding: f64,
 }
 
 impl Correctable for Equation<'_> {
     fn defect(&mut self) -> Result<f64> {
         let Solver { matrix, defect, accuracy, .. } = &mut *self.solver;
         let (rhs, u, per_rhs) = (self.rhs, &*self.u, 1.0 / self.rhs_norm);
-        let magnitude2 = defect.update_and_sum(|x, y, _| {
+        let magnitude2 = defect.update_and_sum(matrix.unknowns, |x, y, _| {
             let (product, diagonal) = matrix.row_times(u, x, y);
             (rhs.at(x, y) - product, (diagonal * u.at(x, y) * per_rhs).powi(2))
         });
+        let floor = ROUNDING * magnitude2.sqrt();
+        self.rounding = 3.0 * floor * self.rhs_norm;
         if accuracy.tolerance.is_none() {
-            let floor = ROUNDING * magnitude2.sqrt();
             let in_the_way = 1.5 * floor > DEFAULT_TOLERANCE;
             self.tolerance = if in_the_way { (3.0 * floor).min(LOOSEST_DEFAULT) } else { DEFAULT_TOLERANCE };
         }
-        Ok(solve::norm(&defect.values))
+        let norm = solve::norm(&defect.values);
+        self.first_defect.get_or_insert(norm);
+        Ok(norm)
     }
 
     fn correct(&mut self, scale: f64, goal: Goal, progress: Progress) -> Result<Outcome> {
@@ -192,6 +219,7 @@ impl Correctable for Equation<'_> {
     }
 
     fn floor(&self) -> f64 {
-        if self.solver.accuracy.tolerance.is_some() { 0.0 } else { self.tolerance * self.rhs_norm }
+        let reduced = self.tolerance.max(LEAST_REDUCTION) * self.first_defect.unwrap_or(0.0);
+        (self.tolerance * self.rhs_norm).min(reduced.max(self.rounding))
     }
 }

@@ -77,7 +77,7 @@ fn explicit_heat_keeps_a_small_ripple_on_any_level_and_scale() {
 fn an_endless_implicit_step_ends_in_the_steady_state_and_a_tiny_one_changes_nothing() {
     let steady = Field::sample(12, 9, |x, y| 1.0 + x - 2.0 * y).unwrap();
     let mut initial = steady.clone();
-    initial.update(|x, _, _| x as f64);
+    initial.update(boundary::Unknowns::new(12, 9, [Side::Fixed; 4]), |x, _, _| x as f64);
     for backend in backends() {
         for (dt, expected) in [(1e100, &steady), (1e-100, &initial)] {
             let settings = HeatSettings { scheme: Scheme::Implicit, dt: Some(dt), ..HeatSettings::default() };

@@ -8,7 +8,7 @@ use super::solver::Accuracy;
 use super::{compare, examples};
 use crate::bench::{Path, Scale, Trial, Work, Workload};
 use crate::error::Result;
-use crate::stream::{Backend, Gpu, PingPong, Shape, Source, Texel, Variant};
+use crate::stream::{Array, Backend, Gpu, PingPong, Region, Shape, Source, Texel, Variant};
 use crate::verify::{Comparison, sample};
 
 const TEXEL_BYTES: f64 = 16.0;
@@ -68,15 +68,17 @@ impl Problem {
     fn heat(self, backend: &Backend, scale: Scale) -> Result<Trial> {
         let (side, steps) = explicit_size(backend, scale);
         let settings = HeatSettings { medium: self.medium(side)?, ..HeatSettings::default() };
-        let heat = Heat::new(backend, &examples::temperature(side, side)?, &settings)?;
+        let initial = examples::temperature(side, side)?;
+        let heat = Heat::new(backend, &initial, &settings)?;
         let classic = [0.0, 2.0 * f64::from(self.stencil.points())];
         let tuned = if self.varying { 8.0 } else { 4.0 };
         let work = passes(backend, (side * side) as f64 * f64::from(steps), classic, tuned);
         let run = move |heat: &mut Heat| heat.advance(steps.into()).map(|()| work);
+        let backend = backend.clone();
         let check = move |heat: &mut Heat| {
-            let (before, bound_before) = (heat.field()?, heat.error_bound());
-            heat.advance(2)?;
-            compare::heat(&heat.field()?, heat.error_bound() - bound_before, &before, &settings, 2)
+            *heat = Heat::new(&backend, &initial, &settings)?;
+            heat.advance(compare::FEW_STEPS)?;
+            Ok(compare::strictly(&compare::heat(heat, &backend, &initial, &settings)?))
         };
         Ok(Trial::new(format!("{side}x{side}"), heat, run, check))
     }
@@ -118,10 +120,17 @@ impl Problem {
 fn denoise(backend: &Backend, scale: Scale) -> Result<Trial> {
     let (side, steps) = explicit_size(backend, scale);
     let steps = steps / 2;
-    let denoise = Denoise::new(backend, &examples::noisy_image(side, side)?, DenoiseSettings::default())?;
+    let image = examples::noisy_image(side, side)?;
+    let denoise = Denoise::new(backend, &image, DenoiseSettings::default())?;
     let work = passes(backend, (side * side) as f64 * f64::from(steps), [9.0, 5.0], 35.0);
     let run = move |denoise: &mut Denoise| denoise.advance(steps.into()).map(|()| work);
-    Ok(Trial::new(format!("{side}x{side} RGB"), denoise, run, compare::denoise_step))
+    let backend = backend.clone();
+    let check = move |denoise: &mut Denoise| {
+        *denoise = Denoise::new(&backend, &image, denoise.settings())?;
+        denoise.advance(1)?;
+        Ok(compare::strictly(&compare::denoise(denoise, &backend, &image)?))
+    };
+    Ok(Trial::new(format!("{side}x{side} RGB"), denoise, run, check))
 }
 
 /// A plain copy of a grid in each path's layout: the most that an explicit step could reach.
@@ -152,14 +161,25 @@ fn copy_texels<T: Texel>(
         Shape::plane(texels, texels),
         bytemuck::cast_slice(&values),
     )?)?;
+    let check_kernel = kernel.clone();
     let run = move |array: &mut PingPong<_>| {
         (0..steps).try_for_each(|_| array.advance(|old, new| kernel.pass().read("u", old).write(new)))?;
         Ok(work)
     };
-    Ok(Trial::new(format!("{nodes}x{nodes}"), array, run, move |array| {
-        let copied = array.current().download()?;
-        Ok(Comparison::exact(bytemuck::cast_slice::<T, f32>(&copied).iter().copied(), values.iter().copied()))
-    }))
+    // A whole copy looks like the upload, which even an idle driver may hand back. So the last is of one half.
+    let check = move |array: &mut PingPong<Array<T>>| {
+        let mut expected = vec![-1.0; values.len()];
+        let half = texels * texels / 2;
+        array.advance(|old, new| {
+            new.upload(bytemuck::cast_slice(&expected))?;
+            check_kernel.pass().read("u", old).region(Region::first(half)).write(new)
+        })?;
+        let copied = half * size_of::<T>() / size_of::<f32>();
+        expected[..copied].copy_from_slice(&values[..copied]);
+        let actual = array.current().download()?;
+        Ok(Comparison::exact(bytemuck::cast_slice::<T, f32>(&actual).iter().copied(), expected))
+    };
+    Ok(Trial::new(format!("{nodes}x{nodes}"), array, run, check))
 }
 
 pub(super) fn check_copy(gpu: &Gpu, variant: Variant) -> Result<Comparison> {

@@ -7,42 +7,51 @@ use super::Grid;
 const ELEMENT: [[f64; 4]; 4] =
     [[4.0, -1.0, -2.0, -1.0], [-1.0, 4.0, -1.0, -2.0], [-2.0, -1.0, 4.0, -1.0], [-1.0, -2.0, -1.0, 4.0]];
 
-/// −div(k grad u) as (row, column, value), with a row for each inner node.
+/// −div(k grad u) as (row, column, value), with a row for each node that is not fixed.
 pub(super) struct Operator {
     grid: Grid,
+    is_fixed: Vec<bool>,
     entries: Vec<(usize, usize, f64)>,
 }
 
 impl Operator {
     pub(super) fn new(grid: Grid, stencil: u32, k: &[f64]) -> Self {
-        let (columns, mut entries) = (grid.columns, Vec::new());
+        Self::with(grid, stencil, k, [true; 4], false)
+    }
+
+    /// `fixed` are the first and last column, and the first and last row.
+    pub(super) fn with(grid: Grid, stencil: u32, k: &[f64], fixed: [bool; 4], harmonic: bool) -> Self {
+        let (columns, mut entries, mut areas) = (grid.columns, Vec::new(), vec![0.0; k.len()]);
         for node in (0..columns * (grid.rows - 1)).filter(|node| node % columns != columns - 1) {
-            if stencil == 5 {
-                for other in [node + 1, node + columns] {
-                    let face = (k[node] + k[other]) / 2.0;
-                    entries.extend([
-                        (node, node, face),
-                        (other, other, face),
-                        (node, other, -face),
-                        (other, node, -face),
-                    ]);
-                }
-            } else {
-                let corners = [node, node + 1, node + columns + 1, node + columns];
-                let mean = corners.iter().map(|&corner| k[corner]).sum::<f64>() / 4.0;
-                for (row, values) in corners.into_iter().zip(ELEMENT) {
+            let corners = [node, node + 1, node + columns + 1, node + columns];
+            let mean = corners.iter().map(|&corner| k[corner]).sum::<f64>() / 4.0;
+            for (n, a) in corners.into_iter().enumerate() {
+                areas[a] += grid.spacing().powi(2) / 4.0;
+                if stencil == 5 {
+                    let b = corners[(n + 1) % 4];
+                    let half = if harmonic { 1.0 / (1.0 / k[a] + 1.0 / k[b]) } else { (k[a] + k[b]) / 4.0 };
+                    entries.extend([(a, a, half), (b, b, half), (a, b, -half), (b, a, -half)]);
+                } else {
                     entries.extend(
-                        corners
-                            .into_iter()
-                            .zip(values)
-                            .map(|(column, value)| (row, column, mean * value / 6.0)),
+                        corners.into_iter().zip(ELEMENT[n]).map(|(b, value)| (a, b, mean * value / 6.0)),
                     );
                 }
             }
         }
-        entries.retain(|&(row, _, _)| is_inner(grid, row));
-        entries.iter_mut().for_each(|entry| entry.2 /= grid.spacing().powi(2));
-        Self { grid, entries }
+        let on_sides = |x, y| [x == 0, x == columns - 1, y == 0, y == grid.rows - 1];
+        let is_fixed: Vec<bool> = (0..k.len())
+            .map(|node| {
+                on_sides(node % columns, node / columns).into_iter().zip(fixed).any(|(on, fixed)| on && fixed)
+            })
+            .collect();
+        entries.retain(|&(row, _, _)| !is_fixed[row]);
+        entries.iter_mut().for_each(|entry| entry.2 /= areas[entry.0]);
+        Self { grid, is_fixed, entries }
+    }
+
+    /// `source`, but `values` on the fixed nodes.
+    pub(super) fn rhs(&self, source: &[f64], values: &[f64]) -> Vec<f64> {
+        (0..source.len()).map(|node| if self.is_fixed[node] { values[node] } else { source[node] }).collect()
     }
 
     pub(super) fn times(&self, u: &[f64]) -> Vec<f64> {
@@ -51,14 +60,13 @@ impl Operator {
         product
     }
 
-    /// Solves (`mass` + `factor` · this) u = rhs on the inner nodes, with u = rhs on the outer ones.
+    /// Solves (`mass` + `factor` · this) u = rhs with u = rhs on the fixed nodes.
     pub(super) fn solve(&self, mass: f64, factor: f64, rhs: &[f64]) -> Vec<f64> {
         let (count, reach) = (rhs.len(), self.grid.columns + 1);
         let place = |row: usize, column: usize| row * (2 * reach + 1) + reach + column - row;
         let below = |pivot: usize| pivot + 1..count.min(pivot + reach + 1);
         let mut band = vec![0.0; count * (2 * reach + 1)];
-        (0..count)
-            .for_each(|node| band[place(node, node)] = if is_inner(self.grid, node) { mass } else { 1.0 });
+        (0..count).for_each(|node| band[place(node, node)] = if self.is_fixed[node] { 1.0 } else { mass });
         self.entries.iter().for_each(|&(row, column, value)| band[place(row, column)] += factor * value);
 
         let mut u = rhs.to_vec();

@@ -1,10 +1,16 @@
 //! `quadpass grid`.
 
+mod checking;
 mod denoise;
 mod direct;
+mod figures;
 mod heat;
+mod layers;
+mod paper;
 mod poisson;
+mod precision;
 mod refusals;
+mod sides;
 
 use crate::support::Folder;
 

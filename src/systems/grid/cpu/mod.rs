@@ -2,20 +2,21 @@
 
 mod multigrid;
 
-pub(super) use multigrid::Multigrid;
+use multigrid::Multigrid;
 
-use super::explicit::{Diffusion, Stepper};
-use super::field::Field;
-use super::medium::{Matrix, outflow};
+use super::explicit::{Diffusion, Rule, Stepper};
+use super::field::{Field, Window};
+use super::matrix::Matrix;
+use super::medium::outflow;
 use super::picture::State;
-use super::solver::{Corrector, MULTIGRID_ITERATION_LIMIT};
+use super::solver::{Corrector, LevelTables, MULTIGRID_ITERATION_LIMIT};
 use crate::error::Result;
 use crate::solve::Krylov;
 
-/// Explicit heat: u' = u − Au on the inner nodes.
+/// Explicit heat: u' = u − Au on the unknown nodes.
 pub(super) struct Heat {
     matrix: Matrix,
-    u: Field,
+    pub(super) u: Field,
     next: Field,
 }
 
@@ -27,7 +28,10 @@ impl Heat {
 
 impl Stepper for Heat {
     fn step(&mut self) -> Result<()> {
-        self.next.update(|x, y, _| self.u.at(x, y) - self.matrix.row_times(&self.u, x, y).0);
+        let Self { matrix, u, next } = self;
+        next.update(matrix.unknowns, |x, y, _| {
+            u.at(x, y) - matrix.gain * outflow(&matrix.medium.weights(x, y), &u.mirrored_window(x, y))
+        });
         std::mem::swap(&mut self.u, &mut self.next);
         Ok(())
     }
@@ -49,11 +53,9 @@ pub(super) struct Denoise {
 
 impl Stepper for Denoise {
     fn step(&mut self) -> Result<()> {
-        let Diffusion { stencil, lambda, dt } = self.diffusion;
+        let Diffusion { stencil, dt, .. } = self.diffusion;
         let (columns, rows) = (self.channels[0].columns, self.channels[0].rows);
-        let k = Field::tabulate(columns, rows, |x, y| {
-            1.0 / (1.0 + gradient2(&self.channels, x, y) / lambda / lambda)
-        });
+        let k = Field::tabulate(columns, rows, |x, y| conductivity(self.diffusion, &self.channels, x, y));
         for u in &mut self.channels {
             *u = Field::tabulate(columns, rows, |x, y| {
                 u.at(x, y) - dt * outflow(&stencil.weights(&k.window(x, y)), &u.window(x, y))
@@ -69,6 +71,28 @@ impl Stepper for Denoise {
     fn state(&self) -> State<'_> {
         State::Host(&self.channels)
     }
+}
+
+pub(super) fn conductivity(
+    Diffusion { lambda, .. }: Diffusion,
+    channels: &[Field],
+    x: usize,
+    y: usize,
+) -> f64 {
+    1.0 / (1.0 + gradient2(channels, x, y) / lambda / lambda)
+}
+
+/// The share of its difference from each neighbour that a node makes up in one step.
+pub(super) fn links(rule: &Rule, channels: &[Field], x: usize, y: usize) -> Window {
+    let (factor, weights) = match *rule {
+        Rule::Heat(ref matrix) => (matrix.gain, matrix.medium.weights(x, y)),
+        Rule::Denoise(diffusion) => {
+            let around = |at: usize, nodes: usize| [at.saturating_sub(1), at, (at + 1).min(nodes - 1)];
+            let row = |y| around(x, channels[0].columns).map(|x| conductivity(diffusion, channels, x, y));
+            (diffusion.dt, diffusion.stencil.weights(&around(y, channels[0].rows).map(row)))
+        }
+    };
+    weights.map(|row| row.map(|weight| factor * weight))
 }
 
 /// |grad u|² by central differences, as a mean over the channels.
@@ -96,30 +120,34 @@ impl Vectors {
         let [x, r, z, p, q] = std::array::from_fn(|_| Field::zeros(matrix.columns, matrix.rows));
         Self { matrix: matrix.clone(), multigrid: Multigrid::new(matrix), x, r, z, p, q }
     }
+
+    pub(super) fn tables(&self) -> Vec<LevelTables> {
+        self.multigrid.tables()
+    }
 }
 
 impl Krylov for Vectors {
     fn start(&mut self) -> Result<f64> {
         self.x.values.fill(0.0);
-        Ok(self.r.update_and_sum(|_, _, r| (r, r * r)))
+        Ok(self.r.update_and_sum(self.matrix.unknowns, |_, _, r| (r, r * r)))
     }
 
     fn precondition(&mut self, _: f64) -> Result<f64> {
         self.multigrid.cycle(&self.r, &mut self.z);
-        Ok(self.z.update_and_sum(|x, y, z| (z, z * self.r.at(x, y))))
+        Ok(self.z.update_and_sum(self.matrix.unknowns, |x, y, z| (z, z * self.r.at(x, y))))
     }
 
     fn search(&mut self, beta: f64) -> Result<f64> {
-        self.p.update(|x, y, p| self.z.at(x, y) + beta * p);
-        Ok(self.q.update_and_sum(|x, y, _| {
+        self.p.update(self.matrix.unknowns, |x, y, p| self.z.at(x, y) + beta * p);
+        Ok(self.q.update_and_sum(self.matrix.unknowns, |x, y, _| {
             let (q, _) = self.matrix.row_times(&self.p, x, y);
             (q, q * self.p.at(x, y))
         }))
     }
 
     fn advance(&mut self, alpha: f64) -> Result<f64> {
-        self.x.update(|x, y, solution| solution + alpha * self.p.at(x, y));
-        Ok(self.r.update_and_sum(|x, y, r| {
+        self.x.update(self.matrix.unknowns, |x, y, solution| solution + alpha * self.p.at(x, y));
+        Ok(self.r.update_and_sum(self.matrix.unknowns, |x, y, r| {
             let r = r - alpha * self.q.at(x, y);
             (r, r * r)
         }))
@@ -128,12 +156,12 @@ impl Krylov for Vectors {
 
 impl Corrector for Vectors {
     fn load(&mut self, defect: &Field, scale: f64) -> Result<()> {
-        self.r.update(|x, y, _| defect.at(x, y) / scale);
+        self.r.update(self.matrix.unknowns, |x, y, _| defect.at(x, y) / scale);
         Ok(())
     }
 
     fn add_solution(&mut self, u: &mut Field, scale: f64) -> Result<()> {
-        u.update(|x, y, u| u + scale * self.x.at(x, y));
+        u.update(self.matrix.unknowns, |x, y, u| u + scale * self.x.at(x, y));
         Ok(())
     }
 

@@ -1,8 +1,10 @@
 //! The multigrid cycle in f64, a node at a time. `tuned/multigrid.rs` describes the method.
 
+use super::super::boundary::Unknowns;
 use super::super::field::{Field, Window, tabulate};
-use super::super::medium::{Matrix, outflow, total};
-use super::super::solver::SMOOTHING_WEIGHTS;
+use super::super::matrix::Matrix;
+use super::super::medium::{outflow, total};
+use super::super::solver::{LevelTables, SMOOTHING_WEIGHTS};
 
 /// How much of each corner of its coarse cell a fine node takes, as `[row][column]`. They sum to 1.
 type Shares = [[f64; 2]; 2];
@@ -13,6 +15,7 @@ pub(in super::super) struct Multigrid {
 }
 
 struct Level {
+    unknowns: Unknowns,
     operator: Operator,
     /// The interpolation from the next level; empty on the last.
     shares: Vec<Shares>,
@@ -28,16 +31,17 @@ enum Operator {
 
 impl Multigrid {
     pub(in super::super) fn new(matrix: &Matrix) -> Self {
-        let mut levels = vec![Level::new(Operator::Finest(matrix.clone()), matrix.columns, matrix.rows)];
-        for (finer, &(columns, rows)) in matrix.hierarchy()[1..].iter().enumerate() {
+        let mut levels = vec![Level::new(Operator::Finest(matrix.clone()), matrix.unknowns)];
+        for (finer, &unknowns) in matrix.hierarchy()[1..].iter().enumerate() {
+            let [columns, rows] = unknowns.nodes;
             let fine = &mut levels[finer];
             fine.shares = tabulate(fine.x.columns, fine.x.rows, |x, y| fine.shares_of(x, y));
             let mut mass = Field::zeros(columns, rows);
-            fine.restrict(&mut mass, |x, y| fine.operator.mass(x, y));
+            fine.restrict(&mut mass, unknowns, |x, y| fine.operator.mass(x, y));
             let weights = tabulate(columns, rows, |x, y| {
-                if mass.is_outer(x, y) { Window::default() } else { fine.coarse_weights(x, y) }
+                if unknowns.contains(x, y) { fine.coarse_weights(x, y) } else { Window::default() }
             });
-            levels.push(Level::new(Operator::Coarse { weights, mass }, columns, rows));
+            levels.push(Level::new(Operator::Coarse { weights, mass }, unknowns));
         }
         Self { levels }
     }
@@ -48,6 +52,22 @@ impl Multigrid {
         v_cycle(&mut self.levels);
         std::mem::swap(z, &mut self.levels[0].x);
     }
+
+    /// What each coarse grid holds after a cycle.
+    pub(in super::super) fn tables(&self) -> Vec<LevelTables> {
+        let tables = |pair: &[Level]| {
+            let (fine, Level { unknowns, operator, rhs, x, .. }) = (&pair[0], &pair[1]);
+            let shares = |(x, y): (usize, usize)| fine.shares[y * fine.x.columns + x].concat();
+            LevelTables {
+                shares: fine.unknowns.each().flat_map(shares).collect(),
+                links: unknowns.each().flat_map(|(x, y)| operator.weights(x, y).concat()).collect(),
+                mass: Field::on(*unknowns, |x, y| operator.mass(x, y)),
+                rhs: rhs.clone(),
+                x: x.clone(),
+            }
+        };
+        self.levels.windows(2).map(tables).collect()
+    }
 }
 
 fn v_cycle(levels: &mut [Level]) {
@@ -55,8 +75,11 @@ fn v_cycle(levels: &mut [Level]) {
     level.x.values.fill(0.0);
     level.smooth();
     if !coarser.is_empty() {
-        level.scratch.update(|x, y, _| level.rhs.at(x, y) - level.operator.row_times(&level.x, x, y).0);
-        level.restrict(&mut coarser[0].rhs, |x, y| level.scratch.at(x, y));
+        level.scratch.update(level.unknowns, |x, y, _| {
+            level.rhs.at(x, y) - level.operator.row_times(&level.x, x, y).0
+        });
+        let Level { rhs, unknowns, .. } = &mut coarser[0];
+        level.restrict(rhs, *unknowns, |x, y| level.scratch.at(x, y));
         v_cycle(coarser);
         level.interpolate(&coarser[0].x);
     }
@@ -66,14 +89,14 @@ fn v_cycle(levels: &mut [Level]) {
 impl Operator {
     fn mass(&self, x: usize, y: usize) -> f64 {
         match self {
-            Self::Finest(matrix) => matrix.mass,
+            Self::Finest(matrix) => matrix.mass * matrix.area(x, y),
             Self::Coarse { mass, .. } => mass.at(x, y),
         }
     }
 
     fn weights(&self, x: usize, y: usize) -> Window {
         match self {
-            Self::Finest(matrix) => matrix.weights(x, y).map(|row| row.map(|weight| matrix.gain * weight)),
+            Self::Finest(matrix) => matrix.links(x, y),
             Self::Coarse { weights, mass } => weights[y * mass.columns + x],
         }
     }
@@ -84,7 +107,7 @@ impl Operator {
         match self {
             Self::Finest(matrix) => {
                 let (product, diagonal) = matrix.row_times(u, x, y);
-                (product, diagonal - matrix.mass / 2.0)
+                (product, diagonal - self.mass(x, y) / 2.0)
             }
             Self::Coarse { weights, mass } => {
                 let (weights, mass) = (&weights[y * mass.columns + x], mass.at(x, y));
@@ -96,14 +119,14 @@ impl Operator {
 }
 
 impl Level {
-    fn new(operator: Operator, columns: usize, rows: usize) -> Self {
-        let zeros = || Field::zeros(columns, rows);
-        Self { operator, shares: Vec::new(), rhs: zeros(), x: zeros(), scratch: zeros() }
+    fn new(operator: Operator, unknowns: Unknowns) -> Self {
+        let zeros = || Field::zeros(unknowns.nodes[0], unknowns.nodes[1]);
+        Self { unknowns, operator, shares: Vec::new(), rhs: zeros(), x: zeros(), scratch: zeros() }
     }
 
     fn smooth(&mut self) {
         for weight in SMOOTHING_WEIGHTS {
-            self.scratch.update(|x, y, _| {
+            self.scratch.update(self.unknowns, |x, y, _| {
                 let (product, scale) = self.operator.row_times(&self.x, x, y);
                 self.x.at(x, y) + weight * (self.rhs.at(x, y) - product) / scale
             });
@@ -114,18 +137,19 @@ impl Level {
     /// Adds P times `coarse` to x.
     fn interpolate(&mut self, coarse: &Field) {
         let columns = self.x.columns;
-        self.x.update(|x, y, value| {
+        self.x.update(self.unknowns, |x, y, value| {
             let shares = &self.shares[y * columns + x];
+            // A node on a line of the coarse grid takes nothing from the next one, which may not exist.
             let corner =
-                |row: usize, column: usize| shares[row][column] * coarse.at(x / 2 + column, y / 2 + row);
+                |row: usize, column: usize| shares[row][column] * coarse.at((x + column) / 2, (y + row) / 2);
             value + corner(0, 0) + corner(0, 1) + corner(1, 0) + corner(1, 1)
         });
     }
 
     /// Sets `coarse` to Pᵀ times the fine values.
-    fn restrict(&self, coarse: &mut Field, fine: impl Fn(usize, usize) -> f64 + Sync) {
-        coarse.update(|column, row, _| {
-            around(2 * column, 2 * row).map(|(x, y)| self.share(x, y, column, row) * fine(x, y)).sum()
+    fn restrict(&self, coarse: &mut Field, unknowns: Unknowns, fine: impl Fn(usize, usize) -> f64 + Sync) {
+        coarse.update(unknowns, |column, row, _| {
+            self.around(2 * column, 2 * row).map(|(x, y)| self.share(x, y, column, row) * fine(x, y)).sum()
         });
     }
 
@@ -143,7 +167,7 @@ impl Level {
         };
         let (across, up) = (by_position(x, self.x.columns), by_position(y, self.x.rows));
         let bilinear = up.map(|up| across.map(|across| across * up));
-        if self.x.is_outer(x, y) {
+        if !self.unknowns.contains(x, y) {
             return bilinear;
         }
         let weights = self.operator.weights(x, y);
@@ -162,7 +186,7 @@ impl Level {
     /// The middle of a cell follows its eight neighbours, whose shares are already settled.
     fn pulls_on_middle(&self, x: usize, y: usize, weights: &Window) -> Shares {
         let mut pulls = Shares::default();
-        for (near_x, near_y) in around(x, y).filter(|&near| near != (x, y)) {
+        for (near_x, near_y) in self.around(x, y).filter(|&near| near != (x, y)) {
             let (weight, shares) = (weights[near_y + 1 - y][near_x + 1 - x], self.shares_of(near_x, near_y));
             for (column, row) in corners(near_x, near_y) {
                 pulls[row - y / 2][column - x / 2] += weight * shares[row - near_y / 2][column - near_x / 2];
@@ -174,11 +198,11 @@ impl Level {
     /// The links of an inner coarse node, from its row of PᵀAP.
     fn coarse_weights(&self, column: usize, row: usize) -> Window {
         let mut links = Window::default();
-        for (x, y) in around(2 * column, 2 * row) {
+        for (x, y) in self.around(2 * column, 2 * row) {
             let share = self.share(x, y, column, row);
             let mut weights = self.operator.weights(x, y);
             weights[1][1] = -total(&weights);
-            for (near_x, near_y) in around(x, y).filter(|_| share != 0.0) {
+            for (near_x, near_y) in self.around(x, y).filter(|_| share != 0.0) {
                 let weight = share * weights[near_y + 1 - y][near_x + 1 - x];
                 for (to_column, to_row) in corners(near_x, near_y) {
                     links[to_row + 1 - row][to_column + 1 - column] +=
@@ -189,11 +213,12 @@ impl Level {
         links[1][1] = 0.0;
         links
     }
-}
 
-/// A node and its eight neighbours.
-fn around(x: usize, y: usize) -> impl Iterator<Item = (usize, usize)> {
-    (0..9).map(move |n| (x + n % 3 - 1, y + n / 3 - 1))
+    /// A node and those of its eight neighbours that are on the grid.
+    fn around(&self, x: usize, y: usize) -> impl Iterator<Item = (usize, usize)> {
+        let along = |at: usize, nodes: usize| at.saturating_sub(1)..nodes.min(at + 2);
+        along(y, self.x.rows).flat_map(move |y| along(x, self.x.columns).map(move |x| (x, y)))
+    }
 }
 
 /// The one, two or four coarse nodes that a fine node lies on or between.

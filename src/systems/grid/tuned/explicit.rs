@@ -2,7 +2,7 @@
 
 use super::super::explicit::{Diffusion, Stepper};
 use super::super::field::Field;
-use super::super::medium::Matrix;
+use super::super::matrix::Matrix;
 use super::super::picture::State;
 use super::packing::{Packed, Packing, conductivity};
 use crate::error::Result;
@@ -12,6 +12,7 @@ pub(in super::super) struct Heat {
     kernel: Kernel,
     /// The layout of the current u.
     packing: Packing,
+    free_sides: [i32; 4],
     u: PingPong<Packed>,
     k: Conductivity,
 }
@@ -24,8 +25,10 @@ enum Conductivity {
 
 impl Heat {
     pub(in super::super) fn new(gpu: &Gpu, matrix: &Matrix, u: &Field) -> Result<Self> {
-        let source = Source::library("grid/tuned/heat.frag")
-            .define("STENCIL", matrix.stencil().points())
+        let free_sides = matrix.unknowns.free_sides();
+        let source = matrix
+            .shader("grid/tuned/heat.frag")
+            .define("INSULATED", u8::from(free_sides != [0; 4]))
             .define("UNIFORM_K", u8::from(matrix.is_uniform()));
         let packing = Packing::new(u.columns, u.rows);
         let k = if matrix.is_uniform() {
@@ -37,7 +40,7 @@ impl Heat {
             ]))
         };
         let u = PingPong::with_twin(packing.upload(gpu, "u", |x, y| u.at(x, y))?)?;
-        Ok(Self { kernel: gpu.kernel(source)?, packing, u, k })
+        Ok(Self { kernel: gpu.kernel(source)?, packing, free_sides, u, k })
     }
 }
 
@@ -50,6 +53,7 @@ impl Stepper for Heat {
                 Conductivity::Uniform(k) => pass.set("uniform_k", *k),
                 Conductivity::Varying(k) => pass.read("k", &k[self.packing.shift]),
             };
+            pass.set("free_sides", self.free_sides);
             pass.set("nodes", next.nodes()).set("shift", next.shift as i32).read("u", old).write(new)
         })?;
         self.packing = next;
@@ -82,7 +86,7 @@ impl Denoise {
         let twin = |name| gpu.zeros(&format!("{name}'"), packing.shape());
         let source = |path| Source::library(path).define("CHANNELS", channels.len());
         Ok(Self {
-            conductivity: gpu.kernel(source("grid/tuned/conductivity.frag"))?,
+            conductivity: gpu.kernel(source("grid/tuned/conductivity.frag").define("TWO_FLOATS", 0))?,
             diffuse: gpu
                 .kernel(source("grid/tuned/diffuse.frag").define("STENCIL", diffusion.stencil.points()))?,
             diffusion,
@@ -127,6 +131,6 @@ fn pass_over<'a>(kernel: &'a Kernel, channels: &'a [Packed]) -> Pass<'a> {
     pass
 }
 
-fn channel_names(count: usize) -> &'static [&'static str] {
+pub(super) fn channel_names(count: usize) -> &'static [&'static str] {
     if count == 1 { &["grey"] } else { &["red", "green", "blue"] }
 }

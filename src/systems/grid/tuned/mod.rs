@@ -8,12 +8,15 @@
 mod explicit;
 mod multigrid;
 mod packing;
+mod two_floats;
 
 pub(super) use explicit::{Denoise, Heat};
+pub(super) use two_floats::TwoFloats;
 
+use super::boundary::Unknowns;
 use super::field::Field;
-use super::medium::Matrix;
-use super::solver::{Corrector, MULTIGRID_ITERATION_LIMIT};
+use super::matrix::Matrix;
+use super::solver::{Corrector, LevelTables, MULTIGRID_ITERATION_LIMIT};
 use crate::error::Result;
 use crate::solve::Krylov;
 use crate::stream::reduce::{Operation, Reducer};
@@ -28,7 +31,7 @@ pub(super) fn texels(columns: usize, rows: usize) -> Shape {
 /// The vectors of preconditioned conjugate gradients; z is the multigrid's solution.
 pub(super) struct Vectors {
     packing: Packing,
-    mass: f32,
+    unknowns: Unknowns,
     multigrid: Multigrid,
     state: PingPong<State>,
     p: PingPong<Packed>,
@@ -56,20 +59,23 @@ impl Vectors {
             let zeros = |name: &str| zeros(&format!("{name}{mark}"));
             Ok(State { x_high: zeros("x high")?, x_low: zeros("x low")?, r: zeros("r")? })
         };
-        let product = Source::library("grid/tuned/product.frag").define("STENCIL", matrix.stencil().points());
         Ok(Self {
             packing,
-            mass: matrix.mass as f32,
+            unknowns: matrix.unknowns,
             multigrid: Multigrid::new(gpu, matrix)?,
             state: PingPong::new(state("")?, state("'")?),
             p: PingPong::with_twin(zeros("p")?)?,
             q: zeros("q")?,
             direction: gpu.kernel(Source::library("grid/tuned/direction.frag"))?,
-            product: gpu.kernel(product)?,
+            product: gpu.kernel(matrix.shader("grid/tuned/product.frag").define("STORED", 0))?,
             advance: gpu.kernel(Source::library("grid/tuned/advance.frag"))?,
             sum: Reducer::new(gpu, Variant::Tuned, Operation::Sum, packing.shape())?,
             staging: vec![[0.0; 4]; packing.shape().len()],
         })
+    }
+
+    pub(super) fn tables(&self) -> Result<Vec<LevelTables>> {
+        self.multigrid.tables()
     }
 }
 
@@ -92,12 +98,7 @@ impl Krylov for Vectors {
         self.p.advance(|old, new| {
             self.direction.pass().read("z", z).read("p", old).set("beta", beta as f32).write(new)
         })?;
-        let mut product = self.product.pass();
-        product
-            .set("nodes", self.packing.nodes())
-            .set("mass", self.mass)
-            .read("k", self.multigrid.conductivity());
-        product.read("p", self.p.current()).write(&mut self.q)?;
+        self.multigrid.finest().pass(&self.product).read("p", self.p.current()).write(&mut self.q)?;
         self.sum.dot(self.p.current(), &self.q)
     }
 
@@ -124,7 +125,7 @@ impl Corrector for Vectors {
         for part in [x_low, x_high] {
             part.download_region(Region::all(), &mut self.staging)?;
             let (packing, texels) = (self.packing, &self.staging);
-            u.update(|x, y, u| u + scale * packing.node(texels, x, y));
+            u.update(self.unknowns, |x, y, u| u + scale * packing.node(texels, x, y));
         }
         Ok(())
     }

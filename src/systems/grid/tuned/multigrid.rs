@@ -6,8 +6,10 @@
 //! sides that do not halve evenly need any special care, and the cycle is symmetric, as conjugate gradients
 //! require of a preconditioner.
 
-use super::super::medium::Matrix;
-use super::super::solver::SMOOTHING_WEIGHTS;
+use super::super::boundary::Unknowns;
+use super::super::field::Field;
+use super::super::matrix::Matrix;
+use super::super::solver::{LevelTables, SMOOTHING_WEIGHTS};
 use super::packing::{Packed, Packing, conductivity};
 use crate::error::Result;
 use crate::stream::{Array, Gpu, Kernel, Pass, PingPong, Source};
@@ -22,12 +24,17 @@ pub(super) struct Multigrid {
     interpolate: Kernel,
 }
 
-/// One grid, with its matrix and its unknowns.
-struct Level {
-    packing: Packing,
+/// One grid's matrix, as `matrix.glsl` reads it.
+pub(super) struct Operator {
+    unknowns: Unknowns,
     /// The conductivity on the finest grid; the links of each node on the others.
     matrix: Array<[f32; 4]>,
     mass: Packed,
+}
+
+/// One grid, with its matrix and its unknowns.
+struct Level {
+    operator: Operator,
     x: PingPong<Packed>,
     residual: Packed,
     kernels: LevelKernels,
@@ -52,15 +59,12 @@ struct LevelKernels {
 }
 
 impl LevelKernels {
-    fn new(gpu: &Gpu, points: u32, stored: bool) -> Result<Self> {
-        let kernel = |path| {
-            gpu.kernel(Source::library(path).define("STENCIL", points).define("STORED", u8::from(stored)))
-        };
+    fn new(gpu: &Gpu, shader: impl Fn(&str) -> Source) -> Result<Self> {
         Ok(Self {
-            relax: kernel("grid/tuned/relax.frag")?,
-            residual: kernel("grid/tuned/residual.frag")?,
-            shares: kernel("grid/tuned/shares.frag")?,
-            coarsen: kernel("grid/tuned/coarsen.frag")?,
+            relax: gpu.kernel(shader("grid/tuned/relax.frag"))?,
+            residual: gpu.kernel(shader("grid/tuned/residual.frag"))?,
+            shares: gpu.kernel(shader("grid/tuned/shares.frag"))?,
+            coarsen: gpu.kernel(shader("grid/tuned/coarsen.frag"))?,
         })
     }
 }
@@ -68,27 +72,31 @@ impl LevelKernels {
 impl Multigrid {
     pub(super) fn new(gpu: &Gpu, matrix: &Matrix) -> Result<Self> {
         let packing = Packing::new(matrix.columns, matrix.rows);
-        let mut mass = gpu.zeros("mass 0", packing.shape())?;
-        mass.fill([matrix.mass as f32; 4])?;
-        let kernels = LevelKernels::new(gpu, matrix.stencil().points(), false)?;
+        let mass = match matrix.mass {
+            0.0 => gpu.zeros("mass 0", packing.shape())?,
+            mass => packing.upload(gpu, "mass 0", |x, y| mass * matrix.area(x, y))?,
+        };
+        let operator =
+            Operator { unknowns: matrix.unknowns, matrix: conductivity(gpu, matrix, packing)?, mass };
+        let kernels = LevelKernels::new(gpu, |path| matrix.shader(path).define("STORED", 0))?;
         let mut multigrid = Self {
-            finest: Level::new(0, packing, conductivity(gpu, matrix, packing)?, mass, kernels)?,
+            finest: Level::new(0, operator, kernels)?,
             coarser: Vec::new(),
             restrict: gpu.kernel(Source::library("grid/tuned/restrict.frag"))?,
             interpolate: gpu.kernel(Source::library("grid/tuned/interpolate.frag"))?,
         };
         // Whatever the finest stencil, a coarse node is linked to all eight neighbours.
-        let coarse_kernels = LevelKernels::new(gpu, 9, true)?;
-        for &(columns, rows) in &matrix.hierarchy()[1..] {
-            let coarse = multigrid.coarsen(gpu, Packing::new(columns, rows), coarse_kernels.clone())?;
+        let coarse_kernels =
+            LevelKernels::new(gpu, |path| Source::library(path).define("STENCIL", 9).define("STORED", 1))?;
+        for &unknowns in &matrix.hierarchy()[1..] {
+            let coarse = multigrid.coarsen(gpu, unknowns, coarse_kernels.clone())?;
             multigrid.coarser.push(coarse);
         }
         Ok(multigrid)
     }
 
-    /// k on the finest grid.
-    pub(super) fn conductivity(&self) -> &Packed {
-        &self.finest.matrix
+    pub(super) fn finest(&self) -> &Operator {
+        &self.finest.operator
     }
 
     /// What the last [`cycle`](Self::cycle) found.
@@ -101,34 +109,36 @@ impl Multigrid {
         v_cycle(&mut self.finest, rhs, &mut self.coarser, &self.restrict, &self.interpolate)
     }
 
+    /// Reads back what each coarse grid holds after a cycle.
+    pub(super) fn tables(&self) -> Result<Vec<LevelTables>> {
+        let finer = [&self.finest].into_iter().chain(self.coarser.iter().map(|coarse| &coarse.level));
+        finer.zip(&self.coarser).map(|(fine, coarse)| coarse.tables(fine.operator.unknowns)).collect()
+    }
+
     /// Derives a grid from the coarsest so far.
-    fn coarsen(&self, gpu: &Gpu, packing: Packing, kernels: LevelKernels) -> Result<Coarse> {
-        let fine = self.coarser.last().map_or(&self.finest, |coarse| &coarse.level);
+    fn coarsen(&self, gpu: &Gpu, unknowns: Unknowns, kernels: LevelKernels) -> Result<Coarse> {
+        let Level { operator: fine, kernels: setup, .. } =
+            self.coarser.last().map_or(&self.finest, |coarse| &coarse.level);
         let depth = self.coarser.len() + 1;
         let zeros = |name: &str, shape| gpu.zeros(&format!("{name} {depth}"), shape);
-        let (cells, nodes) = (fine.packing.shape(), fine.packing.nodes());
+        let (cells, texels) = (Packing::of(fine.unknowns).shape(), Packing::of(unknowns).shape());
 
         let (mut sides, mut middle) = (zeros("side shares", cells)?, zeros("middle shares", cells)?);
-        fine.kernels
-            .shares
-            .pass()
-            .set("nodes", nodes)
-            .read("matrix", &fine.matrix)
-            .cost(SETUP_COST)
-            .write((&mut sides, &mut middle))?;
+        fine.pass(&setup.shares).cost(SETUP_COST).write((&mut sides, &mut middle))?;
 
         let mut links = zeros("links", cells)?;
-        transfer(&fine.kernels.coarsen, fine.packing, &sides, &middle)
-            .read("matrix", &fine.matrix)
+        fine.pass(&setup.coarsen)
+            .read("sides", &sides)
+            .read("middle", &middle)
             .cost(SETUP_COST)
             .write(&mut links)?;
 
         // The rows of P sum to 1, so this is PᵀMP lumped onto its diagonal.
-        let mut mass = zeros("mass", packing.shape())?;
-        transfer(&self.restrict, fine.packing, &sides, &middle).read("fine", &fine.mass).write(&mut mass)?;
+        let mut mass = zeros("mass", texels)?;
+        transfer(&self.restrict, fine.unknowns, &sides, &middle).read("fine", &fine.mass).write(&mut mass)?;
 
-        let level = Level::new(depth, packing, links, mass, kernels)?;
-        Ok(Coarse { level, rhs: zeros("rhs", packing.shape())?, sides, middle })
+        let level = Level::new(depth, Operator { unknowns, matrix: links, mass }, kernels)?;
+        Ok(Coarse { level, rhs: zeros("rhs", texels)?, sides, middle })
     }
 }
 
@@ -141,14 +151,13 @@ fn v_cycle(
 ) -> Result<()> {
     level.smooth(rhs, true)?;
     if let Some((next, rest)) = coarser.split_first_mut() {
-        let Coarse { level: coarse, rhs: coarse_rhs, sides, middle } = next;
+        let (Coarse { level: coarse, rhs: coarse_rhs, sides, middle }, fine) =
+            (next, level.operator.unknowns);
         level.measure_residual(rhs)?;
-        transfer(restrict, level.packing, sides, middle)
-            .read("fine", &level.residual)
-            .write(&mut *coarse_rhs)?;
+        transfer(restrict, fine, sides, middle).read("fine", &level.residual).write(&mut *coarse_rhs)?;
         v_cycle(coarse, coarse_rhs, rest, restrict, interpolate)?;
         level.x.advance(|old, new| {
-            transfer(interpolate, level.packing, sides, middle)
+            transfer(interpolate, fine, sides, middle)
                 .read("x", old)
                 .read("coarse", coarse.x.current())
                 .write(new)
@@ -157,31 +166,41 @@ fn v_cycle(
     level.smooth(rhs, false)
 }
 
-/// Begins a pass of a kernel that includes `interpolation.glsl`.
-fn transfer<'a>(kernel: &'a Kernel, fine: Packing, sides: &'a Packed, middle: &'a Packed) -> Pass<'a> {
+/// Begins a pass of a kernel that includes `packed.glsl`.
+fn pass_on(kernel: &Kernel, grid: Unknowns) -> Pass<'_> {
     let mut pass = kernel.pass();
-    pass.set("nodes", fine.nodes()).read("sides", sides).read("middle", middle);
+    pass.set("nodes", Packing::of(grid).nodes()).set("free_sides", grid.free_sides());
     pass
 }
 
+/// Begins a pass of a kernel that includes `interpolation.glsl`.
+fn transfer<'a>(kernel: &'a Kernel, fine: Unknowns, sides: &'a Packed, middle: &'a Packed) -> Pass<'a> {
+    let mut pass = pass_on(kernel, fine);
+    pass.read("sides", sides).read("middle", middle);
+    pass
+}
+
+impl Operator {
+    /// Begins a pass of a kernel that includes `matrix.glsl`.
+    pub(super) fn pass<'a>(&'a self, kernel: &'a Kernel) -> Pass<'a> {
+        let mut pass = pass_on(kernel, self.unknowns);
+        pass.read("matrix", &self.matrix).read("mass", &self.mass);
+        pass
+    }
+}
+
 impl Level {
-    fn new(
-        depth: usize,
-        packing: Packing,
-        matrix: Packed,
-        mass: Packed,
-        kernels: LevelKernels,
-    ) -> Result<Self> {
-        let zeros = |name: &str| mass.gpu().zeros(&format!("{name} {depth}"), packing.shape());
+    fn new(depth: usize, operator: Operator, kernels: LevelKernels) -> Result<Self> {
+        let (gpu, texels) = (operator.matrix.gpu(), Packing::of(operator.unknowns).shape());
+        let zeros = |name: &str| gpu.zeros(&format!("{name} {depth}"), texels);
         let (x, residual) = (PingPong::with_twin(zeros("correction")?)?, zeros("residual")?);
-        Ok(Self { packing, matrix, mass, x, residual, kernels })
+        Ok(Self { operator, x, residual, kernels })
     }
 
     fn smooth(&mut self, rhs: &Packed, from_zero: bool) -> Result<()> {
         for (sweep, weight) in SMOOTHING_WEIGHTS.into_iter().enumerate() {
             self.x.advance(|old, new| {
-                let mut pass = self.kernels.relax.pass();
-                pass.set("nodes", self.packing.nodes()).read("matrix", &self.matrix).read("mass", &self.mass);
+                let mut pass = self.operator.pass(&self.kernels.relax);
                 pass.set("weight", weight as f32).set("from_zero", i32::from(from_zero && sweep == 0));
                 pass.read("b", rhs).read("x", old).write(new)
             })?;
@@ -190,8 +209,37 @@ impl Level {
     }
 
     fn measure_residual(&mut self, rhs: &Packed) -> Result<()> {
-        let mut pass = self.kernels.residual.pass();
-        pass.set("nodes", self.packing.nodes()).read("matrix", &self.matrix).read("mass", &self.mass);
+        let mut pass = self.operator.pass(&self.kernels.residual);
         pass.read("b", rhs).read("x", self.x.current()).write(&mut self.residual)
+    }
+}
+
+impl Coarse {
+    fn tables(&self, fine: Unknowns) -> Result<LevelTables> {
+        let Operator { unknowns, matrix, mass } = &self.level.operator;
+        let (sides, middle, owned) = (self.sides.download()?, self.middle.download()?, matrix.download()?);
+        let width = matrix.shape().extents()[0];
+        let shares = |(x, y): (usize, usize)| {
+            let cell = y / 2 * width + x / 2;
+            let [west, east, south, north] = sides[cell];
+            [[1.0, 0.0, 0.0, 0.0], [west, east, 0.0, 0.0], [south, 0.0, north, 0.0], middle[cell]]
+                [y % 2 * 2 + x % 2]
+        };
+        let links = |(x, y): (usize, usize)| {
+            let of = |left: usize, down: usize| {
+                if x < left || y < down { [0.0; 4] } else { owned[(y - down) * width + x - left] }
+            };
+            let ([e, n, ne, _], [w, _, _, nw], [_, s, _, se], [_, _, sw, _]) =
+                (of(0, 0), of(1, 0), of(0, 1), of(1, 1));
+            [sw, s, se, w, 0.0, e, nw, n, ne]
+        };
+        let read = |array| -> Result<Field> { Packing::of(*unknowns).download(array) };
+        Ok(LevelTables {
+            shares: fine.each().flat_map(shares).map(f64::from).collect(),
+            links: unknowns.each().flat_map(links).map(f64::from).collect(),
+            mass: read(mass)?,
+            rhs: read(&self.rhs)?,
+            x: read(self.level.x.current())?,
+        })
     }
 }

@@ -1,7 +1,8 @@
 //! The host's side of the layout in `packed.glsl`: 2 x 2 nodes to a texel.
 
+use super::super::boundary::Unknowns;
 use super::super::field::{Field, fill};
-use super::super::medium::Matrix;
+use super::super::matrix::Matrix;
 use super::super::picture::State;
 use crate::error::Result;
 use crate::stream::{Array, Gpu, Shape};
@@ -20,6 +21,10 @@ pub(super) struct Packing {
 impl Packing {
     pub(super) fn new(columns: usize, rows: usize) -> Self {
         Self { columns, rows, shift: 0 }
+    }
+
+    pub(super) fn of(Unknowns { nodes: [columns, rows], .. }: Unknowns) -> Self {
+        Self::new(columns, rows)
     }
 
     /// The other of the two layouts between which explicit heat alternates.
@@ -67,6 +72,12 @@ impl Packing {
         Ok(array)
     }
 
+    /// The nearest f32 to each value, and what that leaves over.
+    pub(super) fn upload_split(self, gpu: &Gpu, name: &str, field: &Field) -> Result<[Packed; 2]> {
+        let high = self.upload(gpu, &format!("{name} high"), |x, y| field.at(x, y))?;
+        Ok([high, self.upload(gpu, &format!("{name} low"), |x, y| low_part(field.at(x, y)))?])
+    }
+
     pub(super) fn state(self, colours: [&Packed; 3]) -> State<'_> {
         State::Packed { colours, nodes: Shape::plane(self.columns, self.rows), shift: self.shift }
     }
@@ -84,6 +95,12 @@ impl Packing {
 fn texels_for(nodes: usize) -> usize {
     let needed = (nodes / 2 + 1).max(2);
     needed + usize::from(needed.is_power_of_two() && needed < 1024)
+}
+
+/// What rounding to f32 loses.
+#[inline(always)]
+pub(super) fn low_part(value: f64) -> f64 {
+    value - f64::from(value as f32)
 }
 
 /// Uploads the k of `matrix` in the given layout.
