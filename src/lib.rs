@@ -48,6 +48,8 @@ pub mod solve;
 
 pub mod render;
 
+pub mod program;
+
 pub mod verify;
 
 pub mod bench;

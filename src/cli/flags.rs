@@ -41,6 +41,16 @@ const FLAGS: &[Row] = &[
     (&["qcd"], "a smaller `Lattice`", "smaller --dims"),
     (&["qcd"], "the `lattice` of `Gauge::read`", "--dims"),
     (&["qcd"], "with the `lattice` of `Gauge::read`", "with --dims X,Y,Z,T"),
+    (&["run"], "`Program::counter`", "--counter"),
+    (&["run"], "`Program::expect`", "--expect"),
+    (&["run"], "`Program::feed`", "--feed"),
+    (&["run"], "`Program::filter`", "--filter"),
+    (&["run"], "`Program::input`", "--input"),
+    (&["run"], "`Program::set`", "--set"),
+    (&["run"], "`Program::size`", "--size"),
+    (&["run"], "`Program::vertex`", "--vertex"),
+    (&["run"], "`Program::wrap`", "--wrap"),
+    (&["run"], "`Runner::save`", "--output"),
 ];
 
 /// These run or read what belongs to any system, so every row applies to them.

@@ -10,12 +10,11 @@ use super::report::notice;
 use crate::stream::GpuOptions;
 
 /// The flags that a command never uses, though every command takes them, and why.
-const NEVER_USED: [(&str, &[&str], &str); 6] = [
+const NEVER_USED: [(&str, &[&str], &str); 5] = [
     ("info", &["--backend", "--kernel", "--check", "--shaders", "--trace"], "info computes nothing"),
     ("info", &["--minimum-limits"], "info lists the devices' own limits"),
     ("verify", &["--check"], "verify always compares with the CPU path"),
     ("bench", &["--check"], "bench always checks its workloads, and never an experiment"),
-    ("run", &["--kernel"], "your shader has only one path"),
     ("view", &["--backend", "--kernel"], "pictures are drawn in one way, by OpenGL"),
 ];
 

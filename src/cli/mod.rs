@@ -18,7 +18,7 @@ mod progress;
 mod qcd;
 mod reduce;
 mod report;
-pub(crate) mod run;
+mod run;
 mod scan;
 mod series;
 mod simulate;

@@ -27,7 +27,7 @@ pub struct Target {
     samples: fn() -> Vec<Vec<u8>>,
 }
 
-static TARGETS: [Target; 12] = [
+static TARGETS: [Target; 13] = [
     Target { name: "npy", parse: promises::npy, samples: samples::arrays },
     Target { name: "png", parse: promises::png, samples: samples::images },
     Target { name: "snapshot", parse: Snapshot::fuzz, samples: samples::snapshots },
@@ -39,7 +39,8 @@ static TARGETS: [Target; 12] = [
     Target { name: "state", parse: promises::state, samples: samples::states },
     Target { name: "mesh", parse: Mesh::fuzz, samples: samples::meshes },
     Target { name: "glsl", parse: glsl::assemble, samples: samples::shaders },
-    Target { name: "run", parse: crate::cli::run::fuzz::parse, samples: samples::loops_and_settings },
+    Target { name: "run", parse: crate::program::fuzz::shader, samples: samples::dialects },
+    Target { name: "program", parse: crate::program::fuzz::program, samples: samples::programs },
 ];
 
 impl Target {

@@ -90,6 +90,15 @@ pub(super) fn shaders() -> Vec<Vec<u8>> {
     [files("examples/kernels", ".frag"), files("glsl/stream", ".frag")].concat()
 }
 
-pub(super) fn loops_and_settings() -> Vec<Vec<u8>> {
-    [files("tests/fixtures/run", ".txt"), files("examples/kernels", ".frag")].concat()
+pub(super) fn dialects() -> Vec<Vec<u8>> {
+    [
+        files("tests/fixtures/run", ".txt"),
+        files("tests/fixtures/run", ".frag"),
+        files("examples/kernels", ".frag"),
+    ]
+    .concat()
+}
+
+pub(super) fn programs() -> Vec<Vec<u8>> {
+    files("tests/fixtures/program", ".toml")
 }

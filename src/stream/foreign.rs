@@ -1,11 +1,15 @@
 //! Help for kernels that were written with no thought of quadpass.
 
-use super::{Gpu, Shape, Source};
+use super::{AnyArray, Gpu, Shape, Source, ValueType};
 use crate::error::Result;
 
-/// Feeds the kernel's `in vec2 name` with a texture coordinate, from (0, 0) to (1, 1) across the output.
-pub(crate) fn with_coordinate(source: Source, name: &str) -> Source {
-    source.vertex(Source::library("stream/foreign/coordinate.vert").define("QUADPASS_COORDINATE", name))
+/// Gives `to` the bits of `from`, which has its shape and format.
+pub(crate) fn copy(from: &AnyArray, to: &mut AnyArray) -> Result<()> {
+    let (scalar, channels) = (from.format().scalar(), from.format().channels());
+    let source = Source::library("stream/foreign/copy.frag")
+        .define("SAMPLER", format!("{}sampler2D", scalar.prefix()))
+        .define("TEXEL", ValueType::vector(scalar, channels));
+    from.gpu().kernel(source)?.pass().read_any("values", from).write(to)
 }
 
 /// How many of the `wanted` iterations of a loop this driver makes. No query tells, so one is run.

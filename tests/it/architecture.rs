@@ -7,8 +7,10 @@ use std::process::Command;
 use crate::support::{files_under, repository};
 
 /// Each may use only those before it.
-const LAYERS: [&str; 11] =
-    ["error", "host", "shaders", "formats", "stream", "solve", "render", "verify", "bench", "systems", "cli"];
+const LAYERS: [&str; 12] = [
+    "error", "host", "shaders", "formats", "stream", "solve", "render", "program", "verify", "bench",
+    "systems", "cli",
+];
 const CORE_LAYERS: [&str; 8] = ["error", "text", "gl", "glsl", "model", "adopt", "check", "trace"];
 
 const SYSTEMS: [&str; 6] = ["life", "nbody", "grid", "potential", "particles", "qcd"];

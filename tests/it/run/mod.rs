@@ -1,7 +1,11 @@
 //! `quadpass run`.
 
+mod debugging;
+mod dialects;
 mod examples;
+mod gallery;
 mod mistakes;
+mod programs;
 
 use crate::support::Folder;
 

@@ -1,0 +1,124 @@
+//! Looking at a runner's arrays: on the GPU, on the host, in files and as pictures.
+
+use std::path::Path;
+
+use super::data::{Data, Numbers, is_png};
+use super::expect::Judgement;
+use super::plan::Plan;
+use super::runner::Runner;
+use crate::error::{Result, refuse};
+use crate::render::picture::{Heatmap, Palette, Picture, Values};
+use crate::stream::{AnyArray, Array, Scalar, Shape, Source, Texel};
+
+impl Plan {
+    /// The array and the channel that a name such as `velocity.x` stands for.
+    pub(super) fn view(&self, name: &str) -> Result<(usize, Option<usize>)> {
+        let channel = |letter: &str| {
+            ["r", "g", "b", "a", "x", "y", "z", "w", "0", "1", "2", "3"]
+                .iter()
+                .position(|&each| each == letter)
+        };
+        let split = name.rsplit_once('.').and_then(|(array, letter)| Some((array, channel(letter)? % 4)));
+        let Some((array, channel)) = split.filter(|_| self.find(name).is_err()) else {
+            return Ok((self.find(name)?, None));
+        };
+        let (index, layout) = (self.find(array)?, self.array(array)?.layout);
+        if channel >= layout.channels {
+            refuse!(
+                "'{array}' has no such channel; it has {}",
+                Vec::from_iter("rgba".split("").skip(1).take(layout.channels)).join(", ")
+            );
+        }
+        Ok((index, Some(channel)))
+    }
+
+    /// The array behind what [`Runner::picture`] takes, or why there is none.
+    pub fn array_shown_by(&self, name: &str) -> Result<&str> {
+        self.view(name).map(|(index, _)| self.arrays[index].name.as_str())
+    }
+}
+
+impl Runner {
+    /// The array at `index`, or if it is a fed sampler, the output that has taken its place.
+    fn present(&self, index: usize) -> usize {
+        self.plan.arrays[index].fed_by.filter(|_| self.steps() > 0).unwrap_or(index)
+    }
+
+    /// The texture that has an array's present values.
+    pub fn array(&self, name: &str) -> Result<&AnyArray> {
+        Ok(self.stores[self.present(self.plan.find(name)?)].current())
+    }
+
+    /// Waits for the passes so far, and reads an array back.
+    pub fn download(&self, name: &str) -> Result<Data> {
+        let index = self.present(self.plan.find(name)?);
+        self.plan.arrays[index].layout.download(self.stores[index].current())
+    }
+
+    /// The same; but before the first step, an output that is fed back is what its sampler starts as.
+    pub(crate) fn state(&self, name: &str) -> Result<Data> {
+        self.download(&self.plan.arrays[self.plan.holder(self.plan.find(name)?, self.steps())].name)
+    }
+
+    /// Writes what [`download`](Self::download) gave, as [`Data::save`] does. An image is the right way up.
+    pub fn save(&self, data: &Data, path: &Path) -> Result<usize> {
+        if is_png(path)? { self.as_image(data.clone()).save(path) } else { data.save(path) }
+    }
+
+    fn as_image(&self, mut data: Data) -> Data {
+        if self.plan.is_shadertoy() {
+            data.flip();
+            if let (Numbers::F32(numbers), [_, _, 4]) = (&mut data.numbers, &data.shape[..]) {
+                numbers.iter_mut().skip(3).step_by(4).for_each(|alpha| *alpha = 1.0);
+            }
+        }
+        data
+    }
+
+    /// Compares each array that the program has an expectation of.
+    pub fn judge(&self) -> Result<Vec<Judgement>> {
+        let judge = |expectation: &super::expect::Expectation| {
+            let data = self.download(&expectation.array)?;
+            Ok(expectation.judge(&if expectation.is_image { self.as_image(data) } else { data }))
+        };
+        self.plan.expectations.iter().map(judge).collect()
+    }
+
+    /// An array, or one channel such as `velocity.x`, described for drawing. One channel is a heatmap, two are one of
+    /// their length, and more are a colour image. A volume shows its middle slice, and a line its folded texture.
+    pub fn picture<'a>(&self, name: &'a str) -> Result<Picture<'a>> {
+        let (index, channel) = self.plan.view(name)?;
+        let index = self.plan.holder(index, self.steps());
+        Ok(match (channel, self.plan.arrays[index].layout.channels) {
+            (None, 3..) => Picture::Photo(Values::Made(self.unpack(index, "value")?)),
+            (None, 2) => {
+                Heatmap::new(name, Values::Made(self.unpack(index, "length(value.xy)")?), Palette::Viridis)
+                    .into()
+            }
+            _ => {
+                let one = self.unpack(index, &format!("value[{}]", channel.unwrap_or(0)))?;
+                Heatmap::new(name, Values::Made(one), Palette::Viridis).into()
+            }
+        })
+    }
+
+    /// A plane of what `shown` makes of each `value` of an array.
+    fn unpack<T: Texel>(&self, index: usize, shown: &str) -> Result<Array<T>> {
+        let (gpu, array) = (&self.plan.gpu, self.stores[index].current());
+        let ([width, height, depth], rank) = (array.shape().extents(), array.shape().rank());
+        let [width, height] = if rank == 1 { array.texture_size() } else { [width, height] };
+        let source = Source::library("render/unpack.frag")
+            .define("SAMPLER", format!("{}sampler2D", array.format().scalar().prefix()))
+            .define("TEXEL", crate::stream::ValueType::vector(Scalar::Float, T::FORMAT.channels()))
+            .define("SHOWN", shown);
+        let mut plane = gpu.zeros("shown", Shape::plane(width, height))?;
+        let first = if rank == 3 { (depth / 2 * width * height) as i32 } else { -1 };
+        gpu.kernel(source)?
+            .pass()
+            .read_any("values", array)
+            .set("first", first)
+            .set("y_is_up", self.plan.is_shadertoy())
+            .write(&mut plane)?;
+        Ok(plane)
+    }
+}

@@ -1,0 +1,328 @@
+//! Carrying a plan out, a pass at a time.
+
+use std::collections::HashMap;
+
+use super::loops::{self, CutLoop};
+use super::plan::Plan;
+use super::plan::steps::{Loop, Op};
+use super::shader::Bindings;
+use super::store::{AnyReducer, Store};
+use crate::error::{Error, Result};
+use crate::stream::{Region, Scalar, foreign};
+
+/// A program's state on the GPU, and its place among its passes.
+#[derive(Debug)]
+pub struct Runner {
+    pub(super) plan: Plan,
+    /// One for each of the plan's arrays.
+    pub(super) stores: Vec<Store>,
+    /// One for each of its operations.
+    memos: Vec<Memo>,
+    /// What counters and reductions have set.
+    values: HashMap<String, Vec<f64>>,
+    steps: u64,
+    /// The next operation, and the turns that each loop around it has finished.
+    next: usize,
+    turns: Vec<u64>,
+    stops_on_nan: bool,
+    first_nan: Option<FirstNan>,
+    /// The iterations that the driver grants, once it has been asked.
+    granted: Option<u32>,
+    cut_loops: Vec<CutLoop>,
+}
+
+/// What an operation keeps from one use to the next.
+#[derive(Debug, Default)]
+struct Memo {
+    uses: u64,
+    is_due: bool,
+    most_in_a_draw: Option<usize>,
+    reducer: Option<AnyReducer>,
+}
+
+/// What [`Runner::pass`] did.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Passed {
+    /// The shader's name, or `reduce`.
+    pub name: String,
+    /// The arrays that it read.
+    pub read: Vec<String>,
+    /// The arrays that it wrote, or the uniform that it reduced into.
+    pub written: Vec<String>,
+}
+
+/// Where a pass first wrote a NaN.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct FirstNan {
+    /// From 0, which is also the set-up's.
+    pub step: u64,
+    /// The name of the pass's shader.
+    pub shader: String,
+    /// The array that it wrote.
+    pub array: String,
+    /// The row, the column and the channel.
+    pub element: [usize; 3],
+}
+
+impl Runner {
+    /// Uploads the plan's arrays.
+    pub fn new(plan: Plan) -> Result<Self> {
+        Ok(Self {
+            stores: plan.arrays.iter().map(|array| Store::new(&plan.gpu, array)).collect::<Result<_>>()?,
+            memos: plan.ops.iter().map(|_| Memo::default()).collect(),
+            values: plan.first_values.clone(),
+            plan,
+            steps: 0,
+            next: 0,
+            turns: Vec::new(),
+            stops_on_nan: false,
+            first_nan: None,
+            granted: None,
+            cut_loops: Vec::new(),
+        })
+    }
+
+    /// What it runs.
+    pub fn plan(&self) -> &Plan {
+        &self.plan
+    }
+
+    /// The steps that it has finished.
+    pub fn steps(&self) -> u64 {
+        self.steps
+    }
+
+    /// The name of each uniform that a reduction has set, and its numbers.
+    pub fn reductions(&self) -> impl Iterator<Item = (&str, &[f64])> {
+        let names = self
+            .plan
+            .ops
+            .iter()
+            .filter_map(|op| if let Op::Reduce { into, .. } = op { Some(into) } else { None });
+        names.filter_map(|name| Some((name.as_str(), &self.values.get(name)?[..])))
+    }
+
+    /// Has a pass that writes a NaN fail with [`Error::Numerics`]. Each pass is then read back.
+    pub fn stop_on_nan(&mut self, stops: bool) {
+        self.stops_on_nan = stops;
+    }
+
+    /// What stopped it so.
+    pub fn first_nan(&self) -> Option<&FirstNan> {
+        self.first_nan.as_ref()
+    }
+
+    /// The shaders whose loops were found to be cut short. A pass is tried at its uses 1, 8, 64 and so on.
+    pub fn cut_loops(&self) -> &[CutLoop] {
+        &self.cut_loops
+    }
+
+    /// Has each pass with a loop tried at its next use too, as suits the last step of a run.
+    pub fn try_loops_again(&mut self) {
+        self.memos.iter_mut().for_each(|memo| memo.is_due = true);
+    }
+
+    /// Goes on under another `plan`, from the start of the present step. An array that has the same name and layout
+    /// keeps its values, and the set-up is not run again. After an error nothing has changed.
+    pub fn reload(&mut self, plan: Plan) -> Result<()> {
+        let mut new = Self::new(plan)?;
+        for (array, store) in new.plan.arrays.iter().zip(&mut new.stores) {
+            if let Some(old) =
+                self.plan.find(&array.name).ok().filter(|&old| self.plan.arrays[old].layout == array.layout)
+            {
+                std::mem::swap(store, &mut self.stores[old]);
+                store.set_sampling(array)?;
+            }
+        }
+        new.values.extend(self.values.drain());
+        new.next = if self.next < self.plan.step_start { 0 } else { new.plan.step_start };
+        *self = Self { steps: self.steps, stops_on_nan: self.stops_on_nan, granted: self.granted, ..new };
+        Ok(())
+    }
+
+    /// Runs what is left of the set-up passes. [`step`](Self::step) and [`pass`](Self::pass) do so too.
+    pub fn set_up(&mut self) -> Result<()> {
+        while self.next < self.plan.step_start {
+            self.operate()?;
+        }
+        Ok(())
+    }
+
+    /// Runs what is left of the present step.
+    pub fn step(&mut self) -> Result<()> {
+        while self.next < self.plan.ops.len() {
+            self.operate()?;
+        }
+        (self.steps, self.next) = (self.steps + 1, self.plan.step_start);
+        Ok(())
+    }
+
+    /// Runs the next draw or reduction. There is none in a step of a program that is all set-up.
+    pub fn pass(&mut self) -> Result<Option<Passed>> {
+        let mut passed = None;
+        while let Some(op) = self.plan.ops.get(self.next) {
+            let name = |&index: &usize| self.plan.arrays[index].name.clone();
+            passed = match op {
+                Op::Draw(_) | Op::Reduce { .. } if passed.is_some() => return Ok(passed),
+                Op::Draw(draw) => Some(Passed {
+                    name: draw.shader.name().to_owned(),
+                    read: draw.reads.iter().map(|(_, index)| name(index)).collect(),
+                    written: draw.writes.iter().map(name).collect(),
+                }),
+                Op::Reduce { of, into, .. } => Some(Passed {
+                    name: "reduce".to_owned(),
+                    read: vec![name(of)],
+                    written: vec![into.clone()],
+                }),
+                Op::Begin(_) | Op::End(_) => passed,
+            };
+            self.operate()?;
+        }
+        self.step().map(|()| passed)
+    }
+
+    fn operate(&mut self) -> Result<()> {
+        let at = self.next;
+        match &self.plan.ops[at] {
+            Op::Draw(_) => self.draw(at)?,
+            Op::Reduce { operation, of, into } => {
+                let (array, reducer) = (&self.plan.arrays[*of], &mut self.memos[at].reducer);
+                self.values.insert(
+                    into.clone(),
+                    self.stores[*of].reduce(array, (self.plan.variant, *operation), reducer)?,
+                );
+            }
+            Op::Begin(Loop { counter, .. }) => {
+                self.turns.push(0);
+                self.values.extend(counter.iter().map(|(name, first)| (name.clone(), vec![*first])));
+            }
+            &Op::End(begin) => match self.turns_again(begin)? {
+                true => self.next = begin,
+                false => _ = self.turns.pop(),
+            },
+        }
+        self.next += 1;
+        Ok(())
+    }
+
+    /// Ends a turn of the loop that starts at the operation `begin`.
+    fn turns_again(&mut self, begin: usize) -> Result<bool> {
+        let (Op::Begin(Loop { times, counter, until }), Some(turns)) =
+            (&self.plan.ops[begin], self.turns.last_mut())
+        else {
+            return Ok(false);
+        };
+        *turns += 1;
+        if let Some(until) = until {
+            let numbers = self.values.get(&until.uniform).into_iter().flatten();
+            let size = numbers.map(|number| number.abs()).max_by(f64::total_cmp).unwrap_or(f64::NAN);
+            if size < until.below {
+                return Ok(false);
+            }
+            if *turns >= *times || size.is_nan() {
+                let remedy = if size.is_nan() {
+                    "look for the pass that makes it"
+                } else {
+                    "raise `repeat` or `below`"
+                };
+                return Err(Error::Numerics(format!(
+                    "{}: in step {}, '{}' is {size:e} after {turns} turns, which is not below {:e}; {remedy}",
+                    until.place, self.steps, until.uniform, until.below
+                )));
+            }
+        }
+        self.values.extend(counter.iter().map(|(name, first)| (name.clone(), vec![first + *turns as f64])));
+        Ok(*turns < *times)
+    }
+
+    fn draw(&mut self, at: usize) -> Result<()> {
+        let Op::Draw(draw) = &self.plan.ops[at] else { return Ok(()) };
+        self.values.extend(self.plan.counters.iter().map(|name| (name.clone(), vec![self.steps as f64])));
+        let source =
+            |index: usize| self.plan.arrays[index].fed_by.filter(|_| self.steps > 0).unwrap_or(index);
+        let is_read = |index: usize| draw.reads.iter().any(|read| source(read.1) == index);
+        for &index in draw.writes.iter().filter(|&&index| is_read(index)) {
+            self.stores[index].add_spare(&self.plan.arrays[index])?;
+        }
+        let mut targets =
+            Vec::from_iter(draw.writes.iter().map(|&index| self.stores[index].lend(is_read(index))));
+
+        let mut bindings = Bindings { step: self.steps, ..Bindings::new(targets[0].texture_size()) };
+        bindings.arrays.extend(
+            draw.reads.iter().map(|(name, index)| (name.as_str(), self.stores[source(*index)].current())),
+        );
+        let changing =
+            draw.changing.iter().filter_map(|name| Some((name.as_str(), &self.values.get(name)?[..])));
+        bindings
+            .uniforms
+            .extend(draw.fixed.iter().map(|(name, numbers)| (name.as_str(), &numbers[..])).chain(changing));
+        let (memo, covers) = (&mut self.memos[at], draw.covers_its_region());
+        let drawn = (|| {
+            memo.uses += 1;
+            if draw.shader.translation.first_loop.is_some()
+                && (std::mem::take(&mut memo.is_due) || loops::is_due(memo.uses))
+            {
+                let trial =
+                    || loops::try_out(draw, &bindings, &mut targets, &mut self.granted, &mut self.cut_loops);
+                memo.most_in_a_draw = Some(self.plan.gpu.uncounted(trial)?);
+            }
+            for (target, &index) in targets.iter_mut().zip(&draw.writes) {
+                let store = &self.stores[index];
+                if draw.clears {
+                    target.clear()?;
+                } else if is_read(index)
+                    && !(covers && (draw.region == Region::all() || store.last_writer == Some(at)))
+                {
+                    foreign::copy(store.current(), target)?;
+                }
+            }
+            draw.shader.with_pass(&bindings, |pass| {
+                memo.most_in_a_draw.inspect(|&most| _ = pass.at_most(most));
+                draw.shape(pass).write(&mut targets)
+            })
+        })();
+
+        for (target, &index) in targets.into_iter().zip(&draw.writes) {
+            self.stores[index].take_back(target, drawn.is_ok() || !is_read(index));
+            self.stores[index].last_writer = (drawn.is_ok() && is_read(index)).then_some(at);
+        }
+        drawn?;
+        if self.stops_on_nan { self.look_for_nan(at) } else { Ok(()) }
+    }
+
+    fn look_for_nan(&mut self, at: usize) -> Result<()> {
+        let Op::Draw(draw) = &self.plan.ops[at] else { return Ok(()) };
+        for &index in
+            draw.writes.iter().filter(|&&index| self.plan.arrays[index].layout.scalar == Scalar::Float)
+        {
+            let (array, shader) = (&self.plan.arrays[index], draw.shader.name());
+            let data = self.plan.gpu.uncounted(|| array.layout.download(self.stores[index].current()))?;
+            let Some(first) = data.values().position(f64::is_nan) else { continue };
+            let (step, element) = (self.steps, array.layout.element(first));
+            self.first_nan =
+                Some(FirstNan { step, shader: shader.to_owned(), array: array.name.clone(), element });
+            let when =
+                if at < self.plan.step_start { "the set-up".to_owned() } else { format!("step {step}") };
+            let pass = self.plan.ops[..=at].iter().skip(if at < self.plan.step_start {
+                0
+            } else {
+                self.plan.step_start
+            });
+            let number = pass.filter(|op| matches!(op, Op::Draw(_) | Op::Reduce { .. })).count();
+            let turn = self
+                .turns
+                .iter()
+                .rfind(|&&turns| turns > 0)
+                .map(|turns| format!(", in turn {} of its repeat,", turns + 1));
+            return Err(Error::Numerics(format!(
+                "in {when}, pass {number} ({shader}){} wrote the first NaN: to '{}', at {}",
+                turn.unwrap_or_default(),
+                array.name,
+                array.layout.place(first)
+            )));
+        }
+        Ok(())
+    }
+}
