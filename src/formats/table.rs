@@ -12,6 +12,23 @@ pub(crate) fn write_csv(path: &Path, columns: &[(&str, &[f64])]) -> Result<()> {
     atomic::write(path, |out| encode(out, columns))
 }
 
+/// Writes a table by rows. A row that ends early leaves its last cells empty.
+pub(crate) fn write_rows<'a>(
+    path: &Path,
+    names: impl Iterator<Item = &'a str>,
+    rows: impl Iterator<Item = Vec<f64>>,
+) -> Result<()> {
+    let names: Vec<&str> = names.collect();
+    atomic::write(path, |out| {
+        let mut writer = csv::Writer::from_writer(out);
+        writer.write_record(&names)?;
+        for row in rows {
+            writer.write_record((0..names.len()).map(|at| row.get(at).copied().map(cell).unwrap_or_default()))?;
+        }
+        writer.flush()
+    })
+}
+
 pub(crate) fn encode(out: &mut dyn io::Write, columns: &[(&str, &[f64])]) -> io::Result<()> {
     let mut writer = csv::Writer::from_writer(out);
     writer.write_record(columns.iter().map(|(name, _)| name))?;

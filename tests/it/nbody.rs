@@ -2,7 +2,9 @@
 
 mod accuracy;
 mod check;
+mod clusters;
 mod files;
+mod papers;
 mod precision;
 mod restart;
 mod stops;

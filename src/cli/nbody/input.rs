@@ -40,7 +40,7 @@ pub(super) struct Input {
     /// Set the clock to T at the start [default: the file's time, or 0]
     #[arg(long, value_name = "T", conflicts_with = "resume", value_parser = values::finite)]
     start: Option<f64>,
-    /// Go on from a checkpoint, with its settings
+    /// Go on from a checkpoint, with its settings or another --eta or --softening
     #[arg(long, value_name = "FILE", group = "bodies")]
     resume: Option<PathBuf>,
 }
@@ -50,7 +50,8 @@ type Bodies = Box<dyn FnOnce(&Backend) -> Result<Snapshot>>;
 
 pub(super) enum Start {
     Fresh { bodies: Bodies, time: f64, settings: Settings },
-    Resumed(Box<Checkpoint>),
+    /// With the settings that it is to go on with.
+    Resumed(Box<Checkpoint>, Settings),
 }
 
 impl Input {
@@ -63,8 +64,8 @@ impl Input {
     pub(super) fn read(&self, numerics: &Numerics) -> Result<(Start, Option<String>)> {
         if let Some(path) = &self.resume {
             let mut checkpoint = Checkpoint::read(path)?;
-            numerics.reconcile(&mut checkpoint).map_err(|error| error.in_file(path))?;
-            return Ok((Start::Resumed(Box::new(checkpoint)), None));
+            let settings = numerics.reconcile(&mut checkpoint).map_err(|error| error.in_file(path))?;
+            return Ok((Start::Resumed(Box::new(checkpoint), settings), None));
         }
         let mut settings = Settings::default();
         let (time, gravity, layout, bodies): (_, _, _, Bodies) = match &self.file {
@@ -102,8 +103,7 @@ impl Input {
 impl Start {
     pub(super) fn settings(&self) -> &Settings {
         match self {
-            Self::Fresh { settings, .. } => settings,
-            Self::Resumed(checkpoint) => checkpoint.settings(),
+            Self::Fresh { settings, .. } | Self::Resumed(_, settings) => settings,
         }
     }
 
@@ -111,7 +111,7 @@ impl Start {
     pub(super) fn times(&self) -> [f64; 2] {
         match self {
             Self::Fresh { time, .. } => [*time; 2],
-            Self::Resumed(checkpoint) => [checkpoint.start(), checkpoint.time()],
+            Self::Resumed(checkpoint, _) => [checkpoint.start(), checkpoint.time()],
         }
     }
 
@@ -127,8 +127,14 @@ impl Start {
                 simulation.measure_start()?;
                 Ok(simulation)
             }),
-            Self::Resumed(checkpoint) => {
+            Self::Resumed(checkpoint, settings) => {
+                let changes = changes(checkpoint.settings(), &settings);
                 let mut simulation = run.timed(|backend| Simulation::resume(backend, *checkpoint))?;
+                if !changes.is_empty() {
+                    run.timed(|_| simulation.amend(settings.eta, settings.softening))?;
+                    let time = simulation.time();
+                    notice(format!("at t = {time}, {changes}; the energy error is measured afresh from here"));
+                }
                 simulation.aim_at(until)?;
                 Ok(simulation)
             }
@@ -143,7 +149,14 @@ impl Start {
             }
             (_, Some(until)) => until,
             (Self::Fresh { .. }, None) => DEFAULT_END_TIME,
-            (Self::Resumed(checkpoint), None) => checkpoint.goal(),
+            (Self::Resumed(checkpoint, _), None) => checkpoint.goal(),
         }
     }
+}
+
+/// What a resume changes, in words.
+fn changes(old: &Settings, new: &Settings) -> String {
+    let both = [("--eta", old.eta, new.eta), ("--softening", old.softening, new.softening)];
+    let changed = both.into_iter().filter(|(_, old, new)| old != new);
+    changed.map(|(flag, old, new)| format!("{flag} changes from {old} to {new}")).collect::<Vec<_>>().join(", and ")
 }

@@ -13,7 +13,7 @@ use self::outputs::Outputs;
 use super::common::{Common, Run};
 use super::flags::with_flags;
 use super::progress::Progress;
-use super::report::{Report, notice};
+use super::report::{Report, tell};
 use super::series::Series;
 use super::simulate::{Job, simulate};
 use super::values;
@@ -85,7 +85,7 @@ struct NbodyJob<'a> {
 impl NbodyJob<'_> {
     fn print_warnings(&mut self, simulation: &Simulation) {
         for warning in simulation.warnings().skip(self.warned) {
-            notice(warning);
+            tell("warning", warning);
             self.warned += 1;
         }
     }
@@ -101,7 +101,7 @@ impl Job<Simulation> for NbodyJob<'_> {
     }
 
     fn write_output(&mut self, simulation: &mut Simulation, run: &mut Run, number: u64) -> Result<()> {
-        run.timed(|_| simulation.synchronise(false))?;
+        run.timed(|_| simulation.synchronise(self.outputs.keeps_history()))?;
         if let Some(series) = &self.snapshots {
             series.write(number, |path| simulation.snapshot()?.write(path))?;
         }
@@ -124,7 +124,7 @@ impl Job<Simulation> for NbodyJob<'_> {
     }
 
     fn finish(&mut self, simulation: &mut Simulation, run: &mut Run) -> Result<Report> {
-        let with_forces = self.outputs.wants_forces();
+        let with_forces = self.outputs.wants_forces() || self.outputs.keeps_history();
         Progress::during("last force sum", || run.timed(|_| simulation.synchronise(with_forces)))?;
         self.outputs.write_results(simulation)?;
 

@@ -110,12 +110,18 @@ impl Numerics {
         });
     }
 
-    /// A resumed run may repeat its flags, and may change none that would change its trajectory.
-    pub(super) fn reconcile(&self, checkpoint: &mut Checkpoint) -> Result<()> {
-        let mut asked = checkpoint.settings().clone();
-        self.apply(&mut asked);
-        checkpoint.set_max_energy_error(asked.max_energy_error);
-        let (asked, kept) = (json!(asked), json!(checkpoint.settings()));
+    /// The settings of a resumed run. It may repeat its flags, and of those that decide its trajectory it may
+    /// change --eta and --softening.
+    pub(super) fn reconcile(&self, checkpoint: &mut Checkpoint) -> Result<Settings> {
+        let mut settings = checkpoint.settings().clone();
+        self.apply(&mut settings);
+        checkpoint.set_max_energy_error(settings.max_energy_error);
+        let mut allowed = checkpoint.settings().clone();
+        if !is_adaptive(&allowed) {
+            settings.eta = allowed.eta;
+        }
+        (allowed.eta, allowed.softening) = (settings.eta, settings.softening);
+        let (asked, kept) = (json!(settings), json!(allowed));
         if let Some((key, kept)) =
             kept.as_object().into_iter().flatten().find(|&(key, kept)| asked[key] != *kept)
         {
@@ -125,7 +131,7 @@ impl Numerics {
                 if kept.is_null() { "unset".to_owned() } else { kept.to_string().replace('"', "") }
             );
         }
-        Ok(())
+        Ok(settings)
     }
 
     /// Says which flags have no effect on this run, and returns the name of the precision that it has.
@@ -147,10 +153,10 @@ impl Numerics {
         let adaptive = ["--scheme", "--criterion", "--eta", "--max-step"];
         if !will_step {
             ignored::note(&[&adaptive[..], &["--dt"]].concat(), "this run takes no step");
-        } else if settings.integrator != Integrator::Hermite || settings.dt.is_some() {
+        } else if !is_adaptive(settings) {
             ignored::note(&adaptive, "the step is fixed");
         }
-        if let Start::Resumed(checkpoint) = start
+        if let Start::Resumed(checkpoint, _) = start
             && checkpoint.path() != path
         {
             notice(format!(
@@ -160,4 +166,8 @@ impl Numerics {
         }
         precision
     }
+}
+
+fn is_adaptive(settings: &Settings) -> bool {
+    settings.integrator == Integrator::Hermite && settings.dt.is_none()
 }

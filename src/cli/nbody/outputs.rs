@@ -41,7 +41,7 @@ pub(super) struct Outputs {
     #[arg(long, value_name = "FORMAT", requires = "snapshots", default_value = "txt")]
     #[arg(value_parser = ["txt", "csv", "npy", "tipsy"])]
     snapshot_format: String,
-    /// Write energy, momenta, virial ratio and Lagrangian radii over time, as .csv
+    /// Write energy, momenta, radii, the core, the hardest binary and escapers over time, as .csv
     #[arg(long, value_name = "FILE", value_parser = Writes::ending(&["csv"]))]
     diagnostics: Option<Destination>,
     /// Draw the same as .svg
@@ -110,7 +110,7 @@ impl Outputs {
         }
     }
 
-    fn keeps_history(&self) -> bool {
+    pub(super) fn keeps_history(&self) -> bool {
         self.diagnostics.is_some() || self.plot.is_some()
     }
 
@@ -133,7 +133,7 @@ impl Outputs {
 
     fn write_history(&self, simulation: &Simulation) -> Result<()> {
         if let Some(path) = &self.diagnostics {
-            history::write_csv(path, simulation.history(), simulation.initial())?;
+            history::write_csv(path, simulation.history())?;
         }
         if let Some(path) = &self.plot {
             history::write_plot(path, simulation.history(), simulation.initial())?;

@@ -10,8 +10,8 @@
 //! | 4 | the CRC-32 of all that comes before |
 //!
 //! Hermite's state is mass, time, step, position, velocity, acceleration and jerk. A fixed step's is mass, the
-//! two parts of the position and the two of the velocity. Version 1 lacks some of the header's fields, which then
-//! take their defaults.
+//! two parts of the position and the two of the velocity. Version 1 has no origin in its units, and
+//! neither an energy error nor a structure in its rows of diagnostics.
 
 use std::path::Path;
 
@@ -22,6 +22,7 @@ use super::diagnostics::Diagnostics;
 use super::fixed::Phase;
 use super::forces::Star;
 use super::hermite::SHORTEST_STEP;
+use super::history::Row;
 use super::method::{State, Work};
 use super::settings::{Integrator, Settings};
 use super::units::Units;
@@ -52,8 +53,9 @@ pub(super) struct Run {
     /// The time that the run was bound for.
     pub(super) goal: f64,
     pub(super) work: Work,
+    /// What the energy error is measured from.
     pub(super) initial: Diagnostics,
-    pub(super) history: Vec<Diagnostics>,
+    pub(super) history: Vec<Row>,
 }
 
 /// A run saved by [`Simulation::checkpoint`](super::Simulation::checkpoint).
@@ -76,13 +78,13 @@ impl Checkpoint {
     }
 
     fn from_input(input: Input) -> Result<Self> {
-        let (header, _) = header_length(input.start())?;
+        let (_, header, _) = preamble(input.start())?;
         let rows = input.length().unwrap_or(0).saturating_sub(header.into()) / (8 * HERMITE_ROW as u64);
         if rows > snapshot::MAX_BODIES as u64 {
             refuse!("the checkpoint is past the limit of {} bodies", snapshot::MAX_BODIES);
         }
         let bytes = &*input.bytes()?;
-        let (length, rest) = header_length(bytes)?;
+        let (version, length, rest) = preamble(bytes)?;
         let cut_short = || cut_short(bytes);
         let (rest, checksum) = rest.split_last_chunk().ok_or_else(cut_short)?;
         if crc32fast::hash(&bytes[..bytes.len() - checksum.len()]) != u32::from_le_bytes(*checksum) {
@@ -92,8 +94,11 @@ impl Checkpoint {
             )));
         }
         let (header, rows) = rest.split_at_checked(length as usize).ok_or_else(cut_short)?;
-        let run =
+        let mut run: Run =
             serde_json::from_slice(header).map_err(|cause| damaged(excerpt(&cause.to_string(), LINE)))?;
+        for row in run.history.iter_mut().filter(|_| version == 1) {
+            row.energy_error = row.diagnostics.energy_error(&run.initial);
+        }
         let checkpoint = Self::decode(run, rows)?;
         checkpoint.validate()?;
         Ok(checkpoint)
@@ -104,7 +109,7 @@ impl Checkpoint {
         atomic::write(path, |out| out.write_all(&self.encode()?))
     }
 
-    /// The settings that the run began with, and will go on with.
+    /// The settings that the run had, and will go on with.
     pub fn settings(&self) -> &Settings {
         &self.run.settings
     }
@@ -114,7 +119,7 @@ impl Checkpoint {
         self.run.time
     }
 
-    /// The one setting that may change on the way, since it does not touch the trajectory.
+    /// This setting may change freely, since it does not touch the trajectory.
     pub(crate) fn set_max_energy_error(&mut self, limit: f64) {
         self.run.settings.max_energy_error = limit;
     }
@@ -211,8 +216,8 @@ impl Checkpoint {
     }
 }
 
-/// The length of the header, and the bytes from its start on.
-fn header_length(bytes: &[u8]) -> Result<(u32, &[u8])> {
+/// The version, the length of the header, and the bytes from its start on.
+fn preamble(bytes: &[u8]) -> Result<(u32, u32, &[u8])> {
     let Some(rest) = bytes.strip_prefix(MAGIC) else {
         refuse!("this is not a checkpoint; `Checkpoint::read` takes a file that `Checkpoint::write` wrote");
     };
@@ -224,7 +229,7 @@ fn header_length(bytes: &[u8]) -> Result<(u32, &[u8])> {
         );
     }
     let (length, rest) = rest.split_first_chunk().ok_or_else(|| cut_short(bytes))?;
-    Ok((u32::from_le_bytes(*length), rest))
+    Ok((version, u32::from_le_bytes(*length), rest))
 }
 
 fn cut_short(bytes: &[u8]) -> Error {

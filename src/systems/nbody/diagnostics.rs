@@ -103,7 +103,7 @@ pub(super) fn pair_energy(bodies: &[Body], gravity: f64, softening: f64) -> f64 
     0.0 - depths.iter().sum::<f64>()
 }
 
-fn lagrangian_radii(bodies: &[Body], centre: DVec3) -> [f64; 5] {
+pub(super) fn lagrangian_radii(bodies: &[Body], centre: DVec3) -> [f64; 5] {
     let mut shells: Vec<(f64, f64)> =
         bodies.iter().map(|body| (centre.distance(body.position.into()), body.mass)).collect();
     shells.sort_by(|a, b| a.0.total_cmp(&b.0));

@@ -6,6 +6,7 @@ use super::forces::{Force, ForceSolver, Star, all_indices};
 use super::method::{Method, State, Stop, Work};
 use super::settings::Scheme;
 use super::timestep::StepRule;
+use super::units::power_of_two_below;
 use crate::error::Result;
 use crate::render::picture::Scene;
 
@@ -33,13 +34,19 @@ impl Hermite {
         rule: StepRule,
         mut stars: Vec<Star>,
         forces: &[Force],
+        mut work: Work,
     ) -> Result<Self> {
         for (star, force) in stars.iter_mut().zip(forces) {
-            let step = rule.first(force).max(SHORTEST_STEP);
+            let step = rule.first(force).max(shortest_at(star.time));
             *star = Star { step, acceleration: force.acceleration, jerk: force.jerk, ..*star };
         }
         share_steps(&rule, &mut stars);
-        let mut work = Work::default();
+        if rule.scheme == Scheme::Block && rule.fixed.is_none() && stars[0].time > 0.0 {
+            // Blocks fall due at multiples of their steps, so all first go to one such time together.
+            let (now, unit) = (stars[0].time, shortest_step(&stars));
+            let step = ((now / unit).floor() + 2.0) * unit - now;
+            stars.iter_mut().for_each(|star| star.step = step);
+        }
         work.add_sum(stars.len(), stars.len());
         Self::resume(solver, rule, stars, work)
     }
@@ -82,7 +89,7 @@ impl Hermite {
     /// Takes the stars of `block` to `time`, or else leaves them as they were.
     fn step_block(&mut self, block: &[u32], time: f64) -> Result<(), Stop> {
         let Self { solver, rule, stars, replaced, .. } = self;
-        let shortest = SHORTEST_STEP.max(CLOCK_RESOLUTION * time);
+        let shortest = shortest_at(time);
         let outcome = advance(&mut **solver, rule, stars, block, time, replaced).and_then(|()| {
             let collapsed = block.iter().find(|&&index| stars[index as usize].step < shortest);
             collapsed.map_or(Ok(()), |&index| Err(Stop::Collapse(index as usize)))
@@ -139,9 +146,18 @@ pub(super) fn correct(old: &Star, new: &Force, time: f64) -> Star {
     }
 }
 
+/// The shortest step that has not collapsed. It is a power of two.
+fn shortest_at(time: f64) -> f64 {
+    SHORTEST_STEP.max(power_of_two_below(2.0 * CLOCK_RESOLUTION * time))
+}
+
+fn shortest_step(stars: &[Star]) -> f64 {
+    stars.iter().map(|star| star.step).fold(f64::INFINITY, f64::min)
+}
+
 fn share_steps(rule: &StepRule, stars: &mut [Star]) {
     if rule.scheme == Scheme::Shared {
-        let shortest = stars.iter().map(|star| star.step).fold(f64::INFINITY, f64::min);
+        let shortest = shortest_step(stars);
         stars.iter_mut().for_each(|star| star.step = shortest);
     }
 }

@@ -54,6 +54,7 @@ mod settings;
 mod simulation;
 mod start;
 mod stepping;
+mod structure;
 #[cfg(test)]
 mod tests;
 mod timestep;
@@ -68,6 +69,7 @@ pub use models::{plummer, two_clusters};
 pub use settings::{Criterion, Integrator, Precision, Scheme, Settings};
 pub(crate) use simulation::Beginning;
 pub use simulation::Simulation;
+pub use structure::{Binary, Structure};
 
 use crate::systems::System;
 

@@ -1,6 +1,8 @@
 //! A run: an integrator, its time in the user's units, and its diagnostics.
 
+mod amend;
 mod check;
+mod control;
 mod guard;
 
 pub(crate) use check::Beginning;
@@ -9,13 +11,13 @@ use super::checkpoint::{Checkpoint, Run};
 use super::diagnostics::{self, Diagnostics, HOST_ENERGY_BODIES};
 use super::forces::{Force, Star};
 use super::hazards::Warning;
+use super::structure::Structure;
 use super::method::{Method, Stop, Work};
 use super::settings::Settings;
 use super::start::Plan;
 use super::units::Units;
 use crate::error::{Error, Result, refuse};
 use crate::formats::snapshot::{self, Snapshot};
-use crate::render::picture::Picture;
 use crate::stream::Backend;
 
 /// The longest run, in fixed steps or in the longest steps.
@@ -81,7 +83,7 @@ impl Simulation {
         let plan = Plan::new(backend, settings, units)?;
         check_goal(goal, [time; 2], plan.step * units.time)?;
         let stars: Vec<Star> = bodies.iter().map(|body| units.star(body, settings.gravity)).collect();
-        let (method, forces) = plan.begin(&stars, time)?;
+        let (method, forces) = plan.begin(&stars, time, Work::default())?;
         let run = Run {
             settings: settings.clone(),
             units,
@@ -190,7 +192,13 @@ impl Simulation {
         Ok(*self.cache.diagnostics.insert(measured))
     }
 
-    /// |ΔE/E| between the start and the time reached.
+    /// Measures the core, the hardest binary and the escapers at the time reached. It takes a force sum.
+    pub fn structure(&mut self) -> Result<Structure> {
+        let potentials: Vec<f64> = self.forces()?.iter().map(|&[.., potential]| potential).collect();
+        Ok(Structure::of(&self.snapshot()?.bodies, &potentials, &self.run.settings, self.run.units.length))
+    }
+
+    /// |ΔE/E| from the start, or from the last [`amend`](Self::amend), to the time reached.
     pub fn energy_error(&mut self) -> Result<f64> {
         Ok(self.diagnostics()?.energy_error(&self.run.initial))
     }
@@ -199,68 +207,6 @@ impl Simulation {
     pub fn checkpoint(&mut self) -> Result<Checkpoint> {
         let state = self.method.state().map_err(|stop| self.explain(stop))?;
         Ok(Checkpoint { run: self.run.clone(), masses: self.masses.clone(), state })
-    }
-}
-
-/// The finer control that the command needs.
-impl Simulation {
-    /// Refuses an end time that cannot be reached, and notes it for a checkpoint.
-    pub(crate) fn aim_at(&mut self, until: f64) -> Result<()> {
-        check_goal(until, [self.run.start, self.run.time], self.plan.step * self.run.units.time)?;
-        self.run.goal = until;
-        self.survey()
-    }
-
-    /// Takes one step if it ends by `until`. If none does, sets the clock to `until` and returns true.
-    pub(crate) fn step_towards(&mut self, until: f64) -> Result<bool> {
-        let elapsed = self.internal_time(until).max(self.run.elapsed);
-        if !self.method.is_due(elapsed) {
-            if until != self.run.time {
-                (self.run.time, self.run.elapsed, self.cache) = (until, elapsed, Cache::default());
-            }
-            return Ok(true);
-        }
-        self.method.step().map_err(|stop| self.explain(stop))?;
-        self.update_clock();
-        self.run.time = self.run.time.min(until);
-        self.inspect()?;
-        Ok(false)
-    }
-
-    /// Adds a row to the history, which a checkpoint keeps, unless it has one for this time.
-    pub(crate) fn record(&mut self) -> Result<()> {
-        if self.run.history.last().is_none_or(|last| last.time < self.run.time) {
-            let row = self.diagnostics()?;
-            self.run.history.push(row);
-        }
-        Ok(())
-    }
-
-    /// The bodies in internal units, straight from the state textures where there are any.
-    pub(crate) fn picture(&mut self) -> Result<Picture<'_>> {
-        self.method.scene(self.run.elapsed).map(Picture::from)
-    }
-
-    pub(crate) fn history(&self) -> &[Diagnostics] {
-        &self.run.history
-    }
-
-    /// The diagnostics of the input, even after a resume.
-    pub(crate) fn initial(&self) -> &Diagnostics {
-        &self.run.initial
-    }
-
-    pub(crate) fn bodies(&self) -> usize {
-        self.masses.len()
-    }
-
-    /// Brings a copy of the bodies to the time reached, perhaps with their forces. That is the backend's part
-    /// of an output, which is timed; the host's part comes later.
-    pub(crate) fn synchronise(&mut self, with_forces: bool) -> Result<()> {
-        if with_forces || self.masses.len() > HOST_ENERGY_BODIES {
-            self.internal_forces()?;
-        }
-        self.stars().map(drop)
     }
 
     fn stars(&mut self) -> Result<&[Star]> {

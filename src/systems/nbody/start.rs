@@ -8,7 +8,7 @@ use super::hermite::{Hermite, SHORTEST_STEP};
 use super::method::{Method, State, Work};
 use super::settings::{Integrator, Scheme, Settings};
 use super::timestep::StepRule;
-use super::units::{Units, power_of_two_below};
+use super::units::{MAX_RESCALED, Units, power_of_two_below};
 use crate::error::{Error, Result, refuse};
 use crate::stream::Backend;
 
@@ -44,6 +44,9 @@ impl Plan {
             );
         }
         let softening = settings.softening / units.length;
+        if softening > MAX_RESCALED {
+            refuse!("`Settings::softening` is over {MAX_RESCALED:.0e} times the system's size; check its units");
+        }
         let engine = Engine { units, ..Engine::new(backend.clone(), settings.precision, softening) };
         Ok(Self { engine, step, settings: settings.clone() })
     }
@@ -53,8 +56,9 @@ impl Plan {
         self.settings.integrator == Integrator::Hermite && self.settings.dt.is_none()
     }
 
-    /// The integrator at time zero, with the forces there if it had to sum them.
-    pub(super) fn begin(&self, stars: &[Star], time: f64) -> Result<Started> {
+    /// The integrator for `stars`, which share one time and have cost `work`, with their forces if it had to sum
+    /// them. `time` is that time in the units of the input.
+    pub(super) fn begin(&self, stars: &[Star], time: f64, work: Work) -> Result<Started> {
         let collision = |[a, b]: [usize; 2], place: &str| {
             let (a, b) = (a + 1, b + 1);
             Error::Numerics(format!(
@@ -74,7 +78,7 @@ impl Plan {
         }
         if self.settings.integrator != Integrator::Hermite {
             return Ok((
-                self.resume(State::Fixed(stars.iter().map(Phase::of).collect()), Work::default())?,
+                self.resume(State::Fixed(stars.iter().map(Phase::of).collect()), work)?,
                 None,
             ));
         }
@@ -87,7 +91,7 @@ impl Plan {
             ));
         }
         let rule = self.rule(&*solver, stars);
-        Ok((Box::new(Hermite::start(solver, rule, stars.to_vec(), &forces)?), Some(forces)))
+        Ok((Box::new(Hermite::start(solver, rule, stars.to_vec(), &forces, work)?), Some(forces)))
     }
 
     pub(super) fn resume(&self, state: State, work: Work) -> Result<Box<dyn Method>> {

@@ -58,8 +58,7 @@ impl StepRule {
             return allowed;
         }
         // A step may double only at a multiple of the doubled step, or the blocks would drift apart.
-        let step = power_of_two_below(allowed);
-        if step > old.step && (time / step).fract() != 0.0 { old.step } else { step }
+        power_of_two_below(allowed).min(largest_divisor(time))
     }
 
     fn acceleration_scale(&self, force: &Force) -> f64 {
@@ -89,6 +88,12 @@ impl StepRule {
         // Rounded positions add noise of unknown size to the crackle, but hardly any to the jerks.
         full.max((step(mean_snap.length(), 0.0) / CRACKLE_TRUST).min(old.step))
     }
+}
+
+/// The largest power of two of which `time`, a positive number, is a multiple.
+fn largest_divisor(time: f64) -> f64 {
+    let bits = time.to_bits();
+    if time == power_of_two_below(time) { time } else { time - f64::from_bits(bits & (bits - 1)) }
 }
 
 #[cfg(test)]

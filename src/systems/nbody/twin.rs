@@ -108,7 +108,7 @@ impl Twin {
     /// Sums the forces with which Hermite starts, in place of those that the run found.
     pub(super) fn sum_first_forces(&mut self) {
         let (found, block) = (self.stars.clone(), self.followed.clone());
-        self.step_block(&block, 0.0);
+        self.step_block(&block, found[0].time);
         self.judge(&found, &block);
     }
 

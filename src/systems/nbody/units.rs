@@ -21,10 +21,10 @@ const CROSSINGS: f64 = 4.0;
 /// The time scale where nothing attracts anything: so long that one step is the whole run.
 const FREE_FLIGHT: f64 = (1_u64 << 40) as f64;
 /// The largest rescaled coordinate or speed. Its square, summed, is still far inside a float's range.
-const MAX_RESCALED: f64 = (1_u64 << 48) as f64;
+pub(super) const MAX_RESCALED: f64 = (1_u64 << 48) as f64;
 /// The origin moves along an axis on which the system lies this many times its size away. Nearer, floats lose
-/// at most 8 of their bits, and pictures keep the input's frame.
-const FAR_OFF_CENTRE: f64 = 256.0;
+/// at most 4 of their bits, and pictures keep the input's frame.
+const FAR_OFF_CENTRE: f64 = 16.0;
 /// Scales lie between this and its inverse, so that the energy and the jerk fit an `f64`.
 const MAX_SCALE: f64 = 1e70;
 

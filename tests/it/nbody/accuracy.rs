@@ -5,6 +5,11 @@ use std::f64::consts::TAU;
 use super::{TUNED_AND_CPU, assert_below, cases, distance, number, rows, worst_distance};
 use crate::support::{Folder, PATHS, reference};
 
+/// Adds a tracer that moving the origin would round, so that the origin stays.
+fn pin_the_origin(folder: &Folder, name: &str) {
+    folder.write(name, [&folder.read(name)[..], b"0 1e-30 1e-30 1e-30 0 0 0\n"].concat());
+}
+
 #[test]
 #[ignore = "needs QUADPASS_REFERENCE_DATA"]
 fn a_cluster_of_128_ends_where_rebound_puts_it() {
@@ -61,9 +66,11 @@ fn a_cluster_far_off_centre_does_as_well_as_at_the_origin() {
         let report = folder.json(&format!("nbody {flags} --softening 0.00390625 --until 0.25"));
         (number(&report, "energy_error"), number(&report, "blocks"))
     };
+    assert_below(run("far.txt").0, 1e-8, "the energy error");
+    assert_below(run("far.txt --precision single").0, 1e-7, "the energy error in one float");
+
+    pin_the_origin(&folder, "far.txt");
     let (centred, far, single) = (run("centred.txt"), run("far.txt"), run("far.txt --precision single"));
-    assert_below(far.0, 1e-8, "the energy error");
-    assert_below(single.0, 1e-4, "the energy error in one float");
     assert_below(far.0 - centred.0, 5e-9, "the energy error's change");
     assert_below(far.1 / centred.1 - 1.0, 0.05, "the change in blocks");
     // In one float the forces are noisy, and the criterion must not chase that noise into ever shorter steps:
@@ -108,6 +115,9 @@ fn a_tight_binary_off_centre_needs_the_low_words() {
         );
         number(&folder.json(&line), "energy_error")
     };
+    assert_below(error("--precision single"), 2.7e-7, "one float, about the binary's own centre");
+
+    pin_the_origin(&folder, "binary_offcentre.txt");
     TUNED_AND_CPU.into_iter().for_each(|path| assert_below(error(path), 2.7e-7, path));
     assert!(error("--precision single") > 1e-5);
 }

@@ -57,7 +57,7 @@ fn blocks_cut_up_as_for_a_gpu_follow_the_cpu_path_and_resume_with_the_same_bits(
 fn a_resumed_run_keeps_its_settings_and_cannot_go_back() {
     let folder = Folder::new();
     folder.json("nbody --plummer 4 --until 0.2 --eta 0.02 --checkpoint run --backend cpu");
-    folder.fails("nbody --resume run --until 1 --eta 0.01", 2, &["run:", "--eta 0.02"]);
+    folder.fails("nbody --resume run --until 1 --criterion jerk", 2, &["run:", "--criterion aarseth"]);
     folder.fails("nbody --resume run --until 0.1 --backend cpu", 2, &["t = 0.2"]);
     folder.write("half", &folder.read("run")[..600]);
     folder.fails("nbody --resume half", 2, &["half:", "offset 600"]);
