@@ -23,7 +23,9 @@ pub(crate) fn write_rows<'a>(
         let mut writer = csv::Writer::from_writer(out);
         writer.write_record(&names)?;
         for row in rows {
-            writer.write_record((0..names.len()).map(|at| row.get(at).copied().map(cell).unwrap_or_default()))?;
+            writer.write_record(
+                (0..names.len()).map(|at| row.get(at).copied().map(cell).unwrap_or_default()),
+            )?;
         }
         writer.flush()
     })

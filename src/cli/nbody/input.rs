@@ -49,7 +49,11 @@ pub(super) struct Input {
 type Bodies = Box<dyn FnOnce(&Backend) -> Result<Snapshot>>;
 
 pub(super) enum Start {
-    Fresh { bodies: Bodies, time: f64, settings: Settings },
+    Fresh {
+        bodies: Bodies,
+        time: f64,
+        settings: Settings,
+    },
     /// With the settings that it is to go on with.
     Resumed(Box<Checkpoint>, Settings),
 }
@@ -133,7 +137,9 @@ impl Start {
                 if !changes.is_empty() {
                     run.timed(|_| simulation.amend(settings.eta, settings.softening))?;
                     let time = simulation.time();
-                    notice(format!("at t = {time}, {changes}; the energy error is measured afresh from here"));
+                    notice(format!(
+                        "at t = {time}, {changes}; the energy error is measured afresh from here"
+                    ));
                 }
                 simulation.aim_at(until)?;
                 Ok(simulation)
@@ -158,5 +164,8 @@ impl Start {
 fn changes(old: &Settings, new: &Settings) -> String {
     let both = [("--eta", old.eta, new.eta), ("--softening", old.softening, new.softening)];
     let changed = both.into_iter().filter(|(_, old, new)| old != new);
-    changed.map(|(flag, old, new)| format!("{flag} changes from {old} to {new}")).collect::<Vec<_>>().join(", and ")
+    changed
+        .map(|(flag, old, new)| format!("{flag} changes from {old} to {new}"))
+        .collect::<Vec<_>>()
+        .join(", and ")
 }

@@ -16,7 +16,8 @@ use crate::error::{Error, Result};
 use crate::formats::plot::{Axis, Panel, Plot, Style};
 use crate::formats::snapshot::Snapshot;
 
-pub(super) const ALL: [Experiment; 3] = [
+pub(super) const ALL: [Experiment; 4] = [
+    Experiment { name: "nbody-sweep", run: super::sweep::run },
     Experiment { name: "nbody", run: time_against_size },
     Experiment { name: "precision", run: error_against_eta },
     Experiment { name: "rk2", run: rk2::benchmark },
@@ -82,7 +83,9 @@ fn time_against_size(setup: &Setup) -> Result<Findings> {
             };
             if share_timed < 1.0 { &mut scaled } else { &mut whole }.push((count as f64, seconds));
             let work = [json!(blocks), json!(interactions), json!(energy_error), json!(share_timed)];
-            rows.push([json!(path.to_string()), json!(count), json!(seconds)].into_iter().chain(work).collect());
+            rows.push(
+                [json!(path.to_string()), json!(count), json!(seconds)].into_iter().chain(work).collect(),
+            );
         }
         panel = panel.series(path.to_string(), Style::Joined, whole);
         if !scaled.is_empty() {
@@ -157,7 +160,8 @@ fn eta(halvings: usize) -> f64 {
 /// Figure 4.2.
 fn error_against_eta(setup: &Setup) -> Result<Findings> {
     // The first size is not the thesis's, but is one at which the classic path gives a whole curve.
-    let (counts, etas): (&[usize], usize) = setup.scale.pick((&[8], 2), (&[16, 128], 9), (&[16, 1024, 16384], 9));
+    let (counts, etas): (&[usize], usize) =
+        setup.scale.pick((&[8], 2), (&[16, 128], 9), (&[16, 1024, 16384], 9));
     let (mut rows, mut spans, mut cut_short) = (Vec::new(), Vec::new(), false);
     let mut plot = Plot::new("Energy error at t = 0.5");
     for (index, &count) in counts.iter().enumerate() {
@@ -166,7 +170,8 @@ fn error_against_eta(setup: &Setup) -> Result<Findings> {
         let mut curves = Vec::new();
         for (done, arithmetic) in ARITHMETICS.into_iter().enumerate() {
             let errors = curve(&share.share_among(ARITHMETICS.len() - done), &model, arithmetic, etas)?;
-            let points = errors.iter().enumerate().filter_map(|(halvings, error)| Some((eta(halvings), (*error)?)));
+            let points =
+                errors.iter().enumerate().filter_map(|(halvings, error)| Some((eta(halvings), (*error)?)));
             panel = panel.series(arithmetic.0, Style::Joined, points);
             cut_short |= errors.len() < etas;
             curves.push(errors);
@@ -177,13 +182,18 @@ fn error_against_eta(setup: &Setup) -> Result<Findings> {
             [json!(count), json!(eta(halvings))].into_iter().chain(errors).collect()
         }));
         if longest > 0 {
-            let lengths = ARITHMETICS.iter().zip(&curves).map(|((name, ..), errors)| format!("{name} {}", errors.len()));
+            let lengths = ARITHMETICS
+                .iter()
+                .zip(&curves)
+                .map(|((name, ..), errors)| format!("{name} {}", errors.len()));
             spans.push(format!("  {count} bodies: {}", lengths.collect::<Vec<_>>().join(", ")));
             plot = plot.panel(panel);
         }
     }
     let notes = [
-        &format!("After figure 4.2 of {THESIS}: softening 1/256, and steps of η |a|/|j| with η halved from 0.1."),
+        &format!(
+            "After figure 4.2 of {THESIS}: softening 1/256, and steps of η |a|/|j| with η halved from 0.1."
+        ),
         "Its method is the classic path. Its text puts the GPU's error at least three orders of magnitude above that \
          of double precision.",
         "all-f32 rounds the state to floats after each step; the others keep it in f64.",

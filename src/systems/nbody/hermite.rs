@@ -15,6 +15,9 @@ pub(super) const SHORTEST_STEP: f64 = 1.0 / (1_u64 << 40) as f64;
 /// A step has also collapsed if it is below this share of the time, since adding the two would round.
 const CLOCK_RESOLUTION: f64 = 1.0 / (1_u64 << 48) as f64;
 
+/// The powers of two from the shortest step to past the longest that a run admits.
+const LEVELS: usize = 72;
+
 pub(super) struct Hermite {
     solver: Box<dyn ForceSolver>,
     rule: StepRule,
@@ -23,6 +26,8 @@ pub(super) struct Hermite {
     due: BTreeMap<u64, Vec<u32>>,
     /// The stars of the last block as they were before it, by their indices, in case its step fails.
     replaced: Vec<(u32, Star)>,
+    /// Room to sort a block by its steps, each of which is a power of two.
+    levels: Vec<Vec<u32>>,
     time: f64,
     work: Work,
 }
@@ -58,8 +63,16 @@ impl Hermite {
         work: Work,
     ) -> Result<Self> {
         let time = stars.iter().map(|star| star.time).fold(0.0, f64::max);
-        let mut hermite =
-            Self { solver, rule, stars, due: BTreeMap::new(), replaced: Vec::new(), time, work };
+        let mut hermite = Self {
+            solver,
+            rule,
+            stars,
+            due: BTreeMap::new(),
+            replaced: Vec::new(),
+            levels: vec![Vec::new(); LEVELS],
+            time,
+            work,
+        };
         let all = hermite.store(all_indices(&hermite.stars))?;
         hermite.schedule(&all);
         Ok(hermite)
@@ -72,8 +85,13 @@ impl Hermite {
     /// history.
     fn store(&mut self, mut block: Vec<u32>) -> Result<Vec<u32>> {
         if self.rule.scheme == Scheme::Block {
-            block.sort_by_key(|&index| self.stars[index as usize].step.to_bits());
+            let level = |index: u32| {
+                (exponent(self.stars[index as usize].step) - exponent(SHORTEST_STEP)).min(LEVELS - 1)
+            };
+            block.drain(..).for_each(|index| self.levels[level(index)].push(index));
+            self.levels.iter_mut().for_each(|level| block.append(level));
         }
+        super::sweep::lap(5);
         self.solver.update(&self.stars, &block)?;
         Ok(block)
     }
@@ -111,6 +129,22 @@ fn advance(
     let mut not_finite = Vec::new();
     replaced.clear();
     solver.correct(stars, time, block, &mut |stars, indices, forces| {
+        if indices.len() >= super::sweep::knob("parallel", usize::MAX) {
+            use rayon::prelude::*;
+            let from = replaced.len();
+            let read: &[Star] = stars;
+            let stepped = |(&index, force): (&u32, &Force)| {
+                let old = &read[index as usize];
+                (index, Star { step: rule.next(old, force, time), ..correct(old, force, time) })
+            };
+            replaced.par_extend(
+                indices.par_iter().zip(forces).with_min_len(super::sweep::knob("task", 256)).map(stepped),
+            );
+            for (index, new) in &mut replaced[from..] {
+                std::mem::swap(new, &mut stars[*index as usize]);
+            }
+            return;
+        }
         // Three short loops let the processor overlap the work on several stars. One long loop would stall on
         // each star's cache misses and square roots.
         replaced.extend(indices.iter().map(|&index| (index, stars[index as usize])));
@@ -151,6 +185,10 @@ fn shortest_at(time: f64) -> f64 {
     SHORTEST_STEP.max(power_of_two_below(2.0 * CLOCK_RESOLUTION * time))
 }
 
+fn exponent(step: f64) -> usize {
+    (step.to_bits() >> (f64::MANTISSA_DIGITS - 1)) as usize
+}
+
 fn shortest_step(stars: &[Star]) -> f64 {
     stars.iter().map(|star| star.step).fold(f64::INFINITY, f64::min)
 }
@@ -176,6 +214,7 @@ impl Method for Hermite {
         let (time, mut block) = (f64::from_bits(key), block.clone());
         // A resumed run has filled the queue in another order, and must sum in the same one.
         block.sort();
+        super::sweep::lap(8);
         self.step_block(&block, time)?;
         share_steps(&self.rule, &mut self.stars);
 
@@ -185,6 +224,7 @@ impl Method for Hermite {
         self.work.add_sum(block.len(), self.stars.len());
         let block = self.store(block)?;
         self.schedule(&block);
+        super::sweep::end(block.len());
         Ok(())
     }
 

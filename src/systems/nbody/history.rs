@@ -30,7 +30,8 @@ impl Row {
     /// The cells under [`NAMES`], as far as they are known. Where no pair is bound, the binary's are zero.
     fn cells(&self) -> Vec<f64> {
         let row = &self.diagnostics;
-        let mut cells = vec![row.time, row.energy, self.energy_error, row.kinetic, row.potential, row.virial_ratio];
+        let mut cells =
+            vec![row.time, row.energy, self.energy_error, row.kinetic, row.potential, row.virial_ratio];
         cells.extend(row.momentum.into_iter().chain(row.angular_momentum).chain(row.lagrangian_radii));
         if let Some(structure) = self.structure {
             cells.extend(structure.density_centre.into_iter().chain([structure.core_radius]));
@@ -56,8 +57,10 @@ pub(crate) fn write_plot(path: &Path, history: &[Row], initial: &Diagnostics) ->
     let over_time = |value: &dyn Fn(&Row) -> Option<f64>| {
         history.iter().filter_map(|row| Some((row.diagnostics.time, value(row)?))).collect::<Vec<_>>()
     };
-    let of_structure = |value: &dyn Fn(&Structure) -> Option<f64>| over_time(&|row| value(row.structure.as_ref()?));
-    let first = history.first().map(|row| &row.diagnostics).filter(|row| row.time < initial.time).unwrap_or(initial);
+    let of_structure =
+        |value: &dyn Fn(&Structure) -> Option<f64>| over_time(&|row| value(row.structure.as_ref()?));
+    let first =
+        history.first().map(|row| &row.diagnostics).filter(|row| row.time < initial.time).unwrap_or(initial);
     let change = |vector: fn(&Diagnostics) -> [f64; 3]| {
         over_time(&|row| Some(DVec3::from(vector(&row.diagnostics)).distance(vector(first).into())))
     };
@@ -71,7 +74,8 @@ pub(crate) fn write_plot(path: &Path, history: &[Row], initial: &Diagnostics) ->
     let mut core = panel(Axis::log("about the density centre"));
     for (index, share) in Diagnostics::MASS_SHARES.iter().enumerate() {
         let name = format!("{:.0}% of the mass", 100.0 * share);
-        radii = radii.series(&name, Style::Line, over_time(&|row| Some(row.diagnostics.lagrangian_radii[index])));
+        radii =
+            radii.series(&name, Style::Line, over_time(&|row| Some(row.diagnostics.lagrangian_radii[index])));
         core = core.series(name, Style::Line, of_structure(&|row| Some(row.lagrangian_radii[index])));
     }
     let binding = of_structure(&|row| Some(row.hardest_binary.map_or(0.0, |binary| binary.binding_energy)));

@@ -55,6 +55,7 @@ mod simulation;
 mod start;
 mod stepping;
 mod structure;
+mod sweep;
 #[cfg(test)]
 mod tests;
 mod timestep;

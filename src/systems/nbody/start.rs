@@ -45,7 +45,9 @@ impl Plan {
         }
         let softening = settings.softening / units.length;
         if softening > MAX_RESCALED {
-            refuse!("`Settings::softening` is over {MAX_RESCALED:.0e} times the system's size; check its units");
+            refuse!(
+                "`Settings::softening` is over {MAX_RESCALED:.0e} times the system's size; check its units"
+            );
         }
         let engine = Engine { units, ..Engine::new(backend.clone(), settings.precision, softening) };
         Ok(Self { engine, step, settings: settings.clone() })
@@ -77,10 +79,7 @@ impl Plan {
             ));
         }
         if self.settings.integrator != Integrator::Hermite {
-            return Ok((
-                self.resume(State::Fixed(stars.iter().map(Phase::of).collect()), work)?,
-                None,
-            ));
+            return Ok((self.resume(State::Fixed(stars.iter().map(Phase::of).collect()), work)?, None));
         }
         let mut solver = self.engine.solver(stars.len())?;
         let forces = solver.forces_on_all(stars)?;

@@ -61,7 +61,12 @@ impl Structure {
                 }
                 _ => bodies[index].mass,
             };
-            (weight, hardest(nearest.iter().filter_map(|&(_, other)| Binary::of(bodies, [index, other], settings))))
+            (
+                weight,
+                hardest(
+                    nearest.iter().filter_map(|&(_, other)| Binary::of(bodies, [index, other], settings)),
+                ),
+            )
         };
         let (weights, binaries): (Vec<f64>, Vec<Option<Binary>>) =
             massive.par_iter().with_min_len(256).map(surroundings).unzip();
@@ -93,7 +98,11 @@ impl Binary {
         let speed2 = DVec3::from(first.velocity).distance_squared(second.velocity.into());
         let binding_energy = attraction / distance - reduced_mass / 2.0 * speed2;
         let semi_major_axis = attraction / (2.0 * binding_energy);
-        (binding_energy > 0.0).then_some(Self { bodies: [a.min(b), a.max(b)], binding_energy, semi_major_axis })
+        (binding_energy > 0.0).then_some(Self {
+            bodies: [a.min(b), a.max(b)],
+            binding_energy,
+            semi_major_axis,
+        })
     }
 }
 

@@ -26,8 +26,6 @@ use crate::verify::F32_ROUNDING;
 
 /// The least ε², which keeps r⁻³ finite for a body's pull on itself.
 pub(super) const LEAST_SOFTENING2: f32 = 1.0 / (1_u128 << 80) as f32;
-/// Stars are corrected this many at a time, which fit the processor's L1 cache.
-const CORRECTION_CHUNK: usize = 64;
 
 /// What decides the tuned path's kernels and textures.
 #[derive(Clone)]
@@ -71,24 +69,25 @@ impl TunedSolver {
     /// Calls `take` with the bodies of `block` and their forces, a chunk at a time, in their order on the
     /// GPU.
     fn sum_forces(&mut self, time: f64, block: &[u32], mut take: impl FnMut(&[u32], &[Force])) -> Result<()> {
-        self.resident.predict(time, &mut self.predicted)?;
-        let places = self.resident.sorted_places(block);
+        let Self { resident, sum, predicted, .. } = self;
+        for _ in 0..super::sweep::knob("predicts", 1) {
+            resident.predict(time, predicted)?;
+        }
+        super::sweep::lap(0);
+        if resident.is_prefix(block) {
+            return sum
+                .read(predicted, 0..block.len(), |places, forces| take(resident.occupants(places), forces));
+        }
+        let places = resident.sorted_places(block);
         // A range bridges small gaps, so it may include bodies that are not in the block.
         let mut wanted = places.iter().map(|&place| place as usize).peekable();
-        let (mut bodies, mut forces) =
-            (Vec::with_capacity(CORRECTION_CHUNK), Vec::with_capacity(CORRECTION_CHUNK));
         for run in resident::runs(&places) {
-            self.sum.read(&self.predicted, run.start / GROUP * GROUP..run.end, |place, force| {
-                if wanted.next_if_eq(&place).is_none() {
-                    return;
-                }
-                bodies.push(self.resident.occupant(place));
-                forces.push(force);
-                if bodies.len() == CORRECTION_CHUNK || wanted.peek().is_none() {
-                    take(&bodies, &forces);
-                    bodies.clear();
-                    forces.clear();
-                }
+            sum.read(predicted, run.start / GROUP * GROUP..run.end, |places, forces| {
+                let found = places.clone().zip(resident.occupants(places).iter().zip(forces));
+                let kept = found.filter(|(place, _)| wanted.next_if_eq(place).is_some());
+                let (bodies, forces): (Vec<u32>, Vec<Force>) =
+                    kept.map(|(_, (&body, &force))| (body, force)).unzip();
+                take(&bodies, &forces);
             })?;
         }
         Ok(())
@@ -106,11 +105,15 @@ impl ForceSolver for TunedSolver {
 
     fn forces(&mut self, _stars: &[Star], time: f64, block: &[u32]) -> Result<Vec<Force>> {
         let mut found = Vec::with_capacity(block.len());
-        self.sum_forces(time, block, |_, forces| found.extend_from_slice(forces))?;
-        let places = block.iter().map(|&body| self.resident.places()[body as usize]);
-        if places.clone().is_sorted() {
+        let mut in_order = true;
+        self.sum_forces(time, block, |bodies, forces| {
+            in_order &= block[found.len()..].starts_with(bodies);
+            found.extend_from_slice(forces);
+        })?;
+        if in_order {
             return Ok(found);
         }
+        let places = block.iter().map(|&body| self.resident.places()[body as usize]);
         let sorted = self.resident.sorted_places(block);
         Ok(places.map(|place| found[sorted.partition_point(|&other| other < place)]).collect())
     }

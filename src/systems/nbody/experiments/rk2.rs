@@ -67,7 +67,9 @@ pub(super) fn benchmark(setup: &Setup) -> Result<Findings> {
         Some(_) => "The efficiency is the score times 500 over cores and MHz.".to_owned(),
         None => "Give `Setup::cores_and_clock` for the efficiency.".to_owned(),
     });
-    notes.push("The paper does not state its unit of time, so its scores cannot be compared with these:".to_owned());
+    notes.push(
+        "The paper does not state its unit of time, so its scores cannot be compared with these:".to_owned(),
+    );
     notes.extend(CARDS.map(|(name, cores, score, efficiency)| {
         format!("  {name:<9}{cores:>4} cores, score {score:>4}, efficiency {efficiency}")
     }));
@@ -89,7 +91,9 @@ fn series(setup: &Setup, path: Path) -> Result<Vec<Measurement>> {
     let (trial, mut series) = (measure(setup, path, runs[0].0, 4)?, Vec::new());
     for (bodies, steps) in runs {
         let last: &Measurement = series.last().unwrap_or(&trial);
-        if !setup.has_time_for((bodies * bodies) as f64 / last.score() * f64::from(steps) / f64::from(last.steps)) {
+        if !setup
+            .has_time_for((bodies * bodies) as f64 / last.score() * f64::from(steps) / f64::from(last.steps))
+        {
             break;
         }
         series.push(measure(setup, path, bodies, steps)?);
@@ -98,8 +102,12 @@ fn series(setup: &Setup, path: Path) -> Result<Vec<Measurement>> {
 }
 
 fn measure(setup: &Setup, path: Path, bodies: usize, steps: u32) -> Result<Measurement> {
-    let settings =
-        Settings { integrator: Integrator::Rk2, dt: Some(DT), precision: Precision::Single, ..thesis_settings() };
+    let settings = Settings {
+        integrator: Integrator::Rk2,
+        dt: Some(DT),
+        precision: Precision::Single,
+        ..thesis_settings()
+    };
     let mut run = Simulation::new(&path.on(&setup.gpu), &plummer(bodies, 1)?, &settings)?;
     let (_, seconds) = setup.time(|| {
         while !run.step_towards(f64::from(steps) * DT)? {}

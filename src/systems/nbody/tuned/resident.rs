@@ -53,13 +53,23 @@ impl Resident {
         &self.places
     }
 
-    pub(super) fn occupant(&self, place: usize) -> u32 {
-        self.occupants[place]
+    pub(super) fn occupants(&self, places: Range<usize>) -> &[u32] {
+        &self.occupants[places]
+    }
+
+    /// Whether `bodies` hold the first places, as a block does.
+    pub(super) fn is_prefix(&self, bodies: &[u32]) -> bool {
+        bodies.len() == self.places.len()
+            || bodies.iter().all(|&body| (self.places[body as usize] as usize) < bodies.len())
     }
 
     /// Uploads the `changed` stars. They share out the places that they held before, in the order given.
     pub(super) fn update(&mut self, stars: &[Star], changed: &[u32]) -> Result<()> {
-        let places = self.sorted_places(changed);
+        let places = if self.is_prefix(changed) {
+            (0..changed.len() as u32).collect()
+        } else {
+            self.sorted_places(changed)
+        };
         for (&body, &place) in changed.iter().zip(&places) {
             (self.places[body as usize], self.occupants[place as usize]) = (place, body);
         }
@@ -88,10 +98,6 @@ impl Resident {
 
     pub(super) fn sorted_places(&self, bodies: &[u32]) -> Vec<u32> {
         let mut places: Vec<u32> = bodies.iter().map(|&body| self.places[body as usize]).collect();
-        if places.iter().all(|&place| (place as usize) < bodies.len()) {
-            // The usual case needs no sort.
-            return (0..bodies.len() as u32).collect();
-        }
         places.sort_unstable();
         places
     }
@@ -108,7 +114,12 @@ impl Resident {
             write_record(&stars[body as usize], texels);
         }
         let rectangle = Region::rectangle(left * self.record_texels, top, width * self.record_texels, rows);
-        self.pages[page].upload_region(rectangle, &self.transfer)
+        super::super::sweep::lap(6);
+        for _ in 0..super::super::sweep::knob("uploads", 1) {
+            self.pages[page].upload_region(rectangle.clone(), &self.transfer)?;
+        }
+        super::super::sweep::lap(7);
+        Ok(())
     }
 }
 

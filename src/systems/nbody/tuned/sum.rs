@@ -20,6 +20,8 @@ pub(super) const GROUP: usize = 4;
 /// partials.glsl lays the partial sums out in columns this high, in textures of at most the least driver's height.
 const COLUMN: usize = 4;
 const PARTIALS_HEIGHT: usize = 1024;
+/// Forces are handed on this many at a time, which fit the processor's L1 cache with their stars.
+const CHUNK: usize = 64;
 const OPERATIONS_PER_INTERACTION: usize = 50;
 const OPERATIONS_PER_SLICE_ADDED: usize = 60;
 
@@ -50,6 +52,7 @@ pub(super) struct ForceSum {
     totals: Texture,
     /// The totals on their way to the host.
     transfer: Vec<[f32; 4]>,
+    chunk: Vec<Force>,
 }
 
 impl ForceSum {
@@ -77,6 +80,7 @@ impl ForceSum {
             softening2: ((softening * softening) as f32).max(LEAST_SOFTENING2),
             tuning,
             transfer: Vec::new(),
+            chunk: Vec::new(),
             partials: Quantities::NAMES[..quantities.count()].iter().map(partial).collect::<Result<_>>()?,
             totals: gpu.zeros(
                 "totals",
@@ -110,18 +114,21 @@ impl ForceSum {
         Ok(())
     }
 
-    /// As [`Self::run`], but reads the [`Quantities::Hermite`] back, and hands `take` each place with its force.
+    /// As [`Self::run`], but reads the [`Quantities::Hermite`] back, and hands `take` some places at a time with their forces.
     /// The GPU is given the next batch first, so that it is not idle meanwhile.
     pub(super) fn read(
         &mut self,
         sources: &[Texture],
         targets: Range<usize>,
-        mut take: impl FnMut(usize, Force),
+        mut take: impl FnMut(Range<usize>, &[Force]),
     ) -> Result<()> {
         let mut started = self.start_batch(sources, targets.clone())?;
         while let Some((batch, parts)) = started {
+            super::super::sweep::lap(1);
             self.download_totals(parts * batch.len().div_ceil(GROUP))?;
+            super::super::sweep::lap(2);
             started = self.start_batch(sources, batch.end..targets.end)?;
+            super::super::sweep::lap(1);
             self.unpack_totals(batch, parts, &mut take);
         }
         Ok(())
@@ -155,9 +162,14 @@ impl ForceSum {
     }
 
     fn sum(&mut self, sources: &[Texture], batch: Range<usize>, partition: Partition) -> Result<()> {
-        self.sum_slices(sources, batch.clone(), partition)?;
+        for _ in 0..super::super::sweep::knob("forces", 1) {
+            self.sum_slices(sources, batch.clone(), partition)?;
+        }
         // The partial sums lie slice after slice, so each part can be added up as if it were further groups.
-        self.add_slices(partition.parts * batch.len().div_ceil(GROUP), partition.part_length)
+        for _ in 0..super::super::sweep::knob("totals", 1) {
+            self.add_slices(partition.parts * batch.len().div_ceil(GROUP), partition.part_length)?;
+        }
+        Ok(())
     }
 
     fn download_totals(&mut self, groups: usize) -> Result<()> {
@@ -166,22 +178,37 @@ impl ForceSum {
         self.totals.download_region(Region::first(self.transfer.len()), &mut self.transfer)
     }
 
-    fn unpack_totals(&self, batch: Range<usize>, parts: usize, mut take: impl FnMut(usize, Force)) {
-        let ([width, ..], band, groups) =
-            (self.totals.shape().extents(), self.tuning.band, batch.len().div_ceil(GROUP));
-        for (group, first) in batch.clone().step_by(GROUP).enumerate() {
-            let mut sums = [DVec4::ZERO; 7];
-            for part in (0..parts).map(|part| part * groups + group) {
-                let totals = self.transfer[part / band * width + part % band..].iter().step_by(band);
-                sums.iter_mut().zip(totals).for_each(|(sum, &total)| *sum += Vec4::from(total).as_dvec4());
+    fn unpack_totals(
+        &mut self,
+        batch: Range<usize>,
+        parts: usize,
+        mut take: impl FnMut(Range<usize>, &[Force]),
+    ) {
+        let ([width, ..], band) = (self.totals.shape().extents(), self.tuning.band);
+        let groups = batch.len().div_ceil(GROUP);
+        let totals = |group: usize| -> [DVec4; 7] {
+            let texels = &self.transfer[group / band * width + group % band..];
+            std::array::from_fn(|quantity| Vec4::from(texels[quantity * band]).as_dvec4())
+        };
+        let chunk = super::super::sweep::knob("chunk", CHUNK);
+        for first in batch.clone().step_by(chunk) {
+            let places = first..batch.end.min(first + chunk);
+            self.chunk.clear();
+            for group in (places.start - batch.start) / GROUP..(places.end - batch.start).div_ceil(GROUP) {
+                let mut sums = totals(group);
+                for part in 1..parts {
+                    sums.iter_mut().zip(totals(part * groups + group)).for_each(|(sum, total)| *sum += total);
+                }
+                let [ax, ay, az, jx, jy, jz, potential] = sums.map(<[f64; GROUP]>::from);
+                self.chunk.extend((0..GROUP).map(|lane| Force {
+                    acceleration: DVec3::new(ax[lane], ay[lane], az[lane]),
+                    jerk: DVec3::new(jx[lane], jy[lane], jz[lane]),
+                    potential: potential[lane],
+                }));
             }
-            for (lane, place) in (0..GROUP).zip(first..batch.end) {
-                let [ax, ay, az, jx, jy, jz, potential] = sums.map(|sum| sum[lane]);
-                take(
-                    place,
-                    Force { acceleration: DVec3::new(ax, ay, az), jerk: DVec3::new(jx, jy, jz), potential },
-                );
-            }
+            super::super::sweep::lap(3);
+            take(places.clone(), &self.chunk[..places.len()]);
+            super::super::sweep::lap(4);
         }
     }
 

@@ -57,7 +57,22 @@ impl Tuning {
     };
 
     pub(in super::super) fn of(gpu: &Gpu) -> Self {
-        if gpu.device().software { Self::SOFTWARE } else { Self::HARDWARE }
+        let base = if gpu.device().software { Self::SOFTWARE } else { Self::HARDWARE };
+        let knob = super::super::sweep::knob;
+        Self {
+            source_tile: knob("tile", base.source_tile),
+            slice_tile: knob("slice_tile", base.slice_tile),
+            band: knob("band", base.band),
+            longest_slice: knob("slice", base.longest_slice),
+            batch_groups: knob("groups", base.batch_groups),
+            partials_width: knob("width", base.partials_width),
+            fragments_per_source: knob("fine", base.fragments_per_source),
+            most_part_groups: knob("readback", base.most_part_groups),
+            shortest_part: knob("part", base.shortest_part),
+            interactions_per_correction: knob("correction", base.interactions_per_correction),
+            interactions_per_batch: 1 << knob("batch", base.interactions_per_batch.ilog2() as usize),
+            ..base
+        }
     }
 
     /// The same kernels, in batches and parts so small that a check's few bodies fill several.
