@@ -38,8 +38,6 @@ pub(crate) mod multishift;
 #[cfg(test)]
 mod tests;
 
-use rayon::prelude::*;
-
 pub use cg::{Krylov, conjugate_gradients};
 pub use defect::{Correctable, correct_defect};
 
@@ -93,21 +91,4 @@ impl Stop {
             Self::Breakdown => "the matrix is not positive definite at this precision",
         }
     }
-}
-
-/// The 2-norm, right even where the squares would over- or underflow, and the same bits on any number of
-/// threads. NaN if any value is not finite.
-pub(crate) fn norm(values: &[f64]) -> f64 {
-    const CHUNK: usize = 1 << 14;
-    let scaled_by = |scale: f64| {
-        let squares = |chunk: &[f64]| chunk.iter().map(|value| (value * scale).powi(2)).sum::<f64>();
-        let sums: Vec<f64> = values.par_chunks(CHUNK).map(squares).collect();
-        sums.iter().sum::<f64>().sqrt() / scale
-    };
-    let length = match scaled_by(1.0) {
-        length if length > 1e140 => scaled_by(2f64.powi(-600)),
-        length if length < 1e-140 => scaled_by(2f64.powi(600)),
-        length => length,
-    };
-    if length.is_finite() { length } else { f64::NAN }
 }

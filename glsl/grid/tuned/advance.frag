@@ -2,9 +2,8 @@
 // x' = x + alpha * p and r' = r - alpha * q, in one pass.
 //
 // x is the sum of two floats. Rounding it to one would add noise that the matrix magnifies by the square of
-// the grid's side: at 2049 nodes the true residual would stall at 2% of b, whatever r said. With twelve
-// more bits it follows r, which saves a round of defect correction.
-#include "lib/exact.glsl"
+// the grid's side: at 2049 nodes the true residual would stall at 2% of b, whatever r said.
+#include "grid/tuned/pair.glsl"
 
 uniform sampler2D x_high;
 uniform sampler2D x_low;
@@ -18,16 +17,11 @@ layout(location = 2) out vec4 r_next;
 
 vec4 own(sampler2D array) { return texelFetch(array, ivec2(gl_FragCoord.xy), 0); }
 
-// Twelve significant bits, so that the product of two such is exact.
-vec4 head(vec4 x) { return uintBitsToFloat(floatBitsToUint(x) & 0xfffff000u); }
-
 void main() {
-    vec4 direction = own(p);
-    vec4 alpha_head = head(vec4(alpha));
-    vec4 rest = alpha_head * rounded(direction - head(direction)) + rounded(alpha - alpha_head) * direction;
-
-    vec4 error;
-    x_high_next = two_sum(own(x_high), alpha_head * head(direction), error);
-    x_low_next = own(x_low) + (error + rest);
+    vec4 none = vec4(0.0);
+    Pair move = product(Pair(vec4(alpha), none), Pair(own(p), none));
+    Pair x = normalised(sum(Pair(own(x_high), own(x_low)), move));
+    x_high_next = x.high;
+    x_low_next = x.low;
     r_next = own(r) - alpha * own(q);
 }

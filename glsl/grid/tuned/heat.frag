@@ -26,11 +26,7 @@ mat4 staggered_window(sampler2D array) {
 
 #if UNIFORM_K
 uniform float uniform_k;
-mat4 conductivity() {
-    // NVIDIA's driver 580 gives wrong numbers for the shorter mat4(0.0) + uniform_k.
-    vec4 column = vec4(uniform_k);
-    return mat4(column, column, column, column);
-}
+mat4 conductivity() { return filled(uniform_k); }
 #else
 uniform sampler2D k;  // laid out like u
 mat4 conductivity() { return staggered_window(k); }

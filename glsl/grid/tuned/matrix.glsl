@@ -3,7 +3,16 @@
 #include "grid/tuned/packed.glsl"
 #include "grid/tuned/links.glsl"
 
-uniform sampler2D mass;
+// What is zero or constant has no texture, which saves making and fetching it.
+uniform int is_massless = 0;
+uniform int k_is_constant = 0;
+uniform float constant_k = 0.0;
+uniform sampler2D masses;
+
+vec4 mass_at(ivec2 texel) {
+    if (is_massless != 0) return vec4(0.0);
+    return texel_at(masses, texel);
+}
 
 #if STORED
 uniform sampler2D matrix;  // a texel a node: its east, north, rising and falling links
@@ -36,6 +45,8 @@ vec4 within(int first, int count) {
 }
 
 Links links_at(ivec2 texel) {
-    return assemble(window_at(matrix, texel), within(2 * texel.x, nodes.x), within(2 * texel.y, nodes.y));
+    mat4 k = filled(constant_k);
+    if (k_is_constant == 0) k = window_at(matrix, texel);
+    return assemble(k, within(2 * texel.x, nodes.x), within(2 * texel.y, nodes.y));
 }
 #endif

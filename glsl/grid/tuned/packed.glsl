@@ -49,6 +49,12 @@ mat4 window_at(sampler2D array, ivec2 texel) {
                 se.z, e.xz, ne.x);
 }
 
+// NVIDIA's driver 580 gives wrong numbers for the shorter mat4(0.0) + value.
+mat4 filled(float value) {
+    vec4 column = vec4(value);
+    return mat4(column, column, column, column);
+}
+
 // The values that lie (dx, dy) from each of the four middle nodes of a window.
 vec4 at(mat4 window, int dx, int dy) {
     return vec4(window[1 + dx][1 + dy], window[2 + dx][1 + dy], window[1 + dx][2 + dy], window[2 + dx][2 + dy]);

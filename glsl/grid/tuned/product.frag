@@ -8,5 +8,5 @@ out vec4 q;
 void main() {
     ivec2 texel = this_texel();
     mat4 direction = window_at(p, texel);
-    q = zero_outside(texel_at(mass, texel) * at(direction, 0, 0) + outflow(star_of(links_at(texel)), direction));
+    q = zero_outside(mass_at(texel) * at(direction, 0, 0) + outflow(star_of(links_at(texel)), direction));
 }

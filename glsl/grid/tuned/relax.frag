@@ -14,7 +14,7 @@ out vec4 x_next;
 void main() {
     ivec2 texel = this_texel();
     Star link = star_of(links_at(texel));
-    vec4 own_mass = texel_at(mass, texel);
+    vec4 own_mass = mass_at(texel);
     vec4 d = 0.5 * own_mass + max(link.e, 0.0) + max(link.w, 0.0) + max(link.n, 0.0) + max(link.s, 0.0)
            + max(link.ne, 0.0) + max(link.sw, 0.0) + max(link.nw, 0.0) + max(link.se, 0.0);
 

@@ -9,6 +9,6 @@ out vec4 residual;
 void main() {
     ivec2 texel = this_texel();
     mat4 u = window_at(x, texel);
-    vec4 product = texel_at(mass, texel) * at(u, 0, 0) + outflow(star_of(links_at(texel)), u);
+    vec4 product = mass_at(texel) * at(u, 0, 0) + outflow(star_of(links_at(texel)), u);
     residual = zero_outside(texel_at(b, texel) - product);
 }

@@ -5,7 +5,7 @@ use super::field::{Field, tabulate};
 use super::matrix::Matrix;
 use super::medium::Stencil;
 use super::picture::State;
-use super::solver::Corrector;
+use super::solver::{Corrector, Values};
 use crate::error::Result;
 use crate::solve::Krylov;
 use crate::stream::banded::{self, BandMatrix, Product};
@@ -158,9 +158,9 @@ impl Krylov for Vectors {
 }
 
 impl Corrector for Vectors {
-    fn load(&mut self, defect: &Field, scale: f64) -> Result<()> {
-        let rhs: Vec<f32> = defect.values.iter().map(|value| (value / scale) as f32).collect();
-        self.r.current_mut().upload(&rhs)
+    fn load(&mut self, b: Values) -> Result<()> {
+        let [columns, rows, _] = self.q.shape().extents();
+        self.r.current_mut().upload(&tabulate(columns, rows, |x, y| b(x, y) as f32))
     }
 
     fn add_solution(&mut self, u: &mut Field, scale: f64) -> Result<()> {

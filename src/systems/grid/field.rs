@@ -116,6 +116,35 @@ impl Field {
         rows.map(in_row).reduce(|| 0.0, f64::max)
     }
 
+    /// The 2-norms of vectors on the unknown nodes, right even where the squares would over- or underflow, and
+    /// the same bits on any number of threads.
+    pub(super) fn norms<const N: usize>(
+        unknowns: Unknowns,
+        values: impl Fn(usize, usize) -> [f64; N] + Sync,
+    ) -> [f64; N] {
+        let Unknowns { first, last, nodes } = unknowns;
+        let scaled_by = |scale: f64| -> [f64; N] {
+            let in_row = |y| {
+                let mut sums = [0.0; N];
+                for x in first[0]..last[0] + 1 {
+                    sums.iter_mut()
+                        .zip(values(x, y))
+                        .for_each(|(sum, value)| *sum += (value * scale).powi(2));
+                }
+                sums
+            };
+            let rows = (first[1]..last[1] + 1).into_par_iter().with_min_len(rows_per_task(nodes[0]));
+            let rows: Vec<_> = rows.map(in_row).collect();
+            std::array::from_fn(|n| rows.iter().map(|sums| sums[n]).sum::<f64>().sqrt() / scale)
+        };
+        let plain = scaled_by(1.0);
+        std::array::from_fn(|n| match plain[n] {
+            norm if norm > 1e140 => scaled_by(2f64.powi(-600))[n],
+            norm if norm < 1e-140 => scaled_by(2f64.powi(600))[n],
+            norm => norm,
+        })
+    }
+
     /// The field of `value(column, row)`.
     pub(super) fn tabulate(columns: usize, rows: usize, value: impl Fn(usize, usize) -> f64 + Sync) -> Self {
         Self { columns, rows, values: tabulate(columns, rows, value) }

@@ -6,7 +6,7 @@ use super::field::Field;
 use super::medium::Medium;
 use super::paths;
 use super::picture::View;
-use super::solver::{Accuracy, Convergence, Solver};
+use super::solver::{Accuracy, Convergence, Solved, Solver};
 use super::state::{Explicit, origin_for_f64};
 use crate::error::{Result, refuse};
 use crate::render::picture::Picture;
@@ -64,7 +64,6 @@ struct Implicit {
     /// Measured from `origin`, and zero on the fixed nodes, whose values enter through `inflow`.
     u: Field,
     inflow: Field,
-    rhs: Field,
     convergence: Convergence,
     error_bound: f64,
 }
@@ -200,7 +199,6 @@ impl Implicit {
             origin,
             u: Field::on(unknowns, |x, y| initial.at(x, y) - origin),
             inflow: matrix.inflow(initial, origin),
-            rhs: initial.zeros_like(),
             solver: Solver::new(matrix, settings.accuracy, corrector),
             convergence: Convergence::before_any_solve(settings.accuracy),
             error_bound: 0.0,
@@ -208,12 +206,13 @@ impl Implicit {
     }
 
     fn step(&mut self) -> Result<()> {
-        let matrix = self.solver.matrix();
-        let stored = |x, y| matrix.mass * matrix.area(x, y) * self.u.at(x, y);
-        self.rhs.update(matrix.unknowns, |x, y, _| stored(x, y) + self.inflow.at(x, y));
-        let (convergence, defect_bound) = self.solver.solve(&self.rhs, &mut self.u, &mut |_, _| Ok(()))?;
+        let (matrix, old, inflow) = (self.solver.matrix().clone(), &self.u, &self.inflow);
+        let rhs = |x, y| matrix.mass * matrix.area(x, y) * old.at(x, y) + inflow.at(x, y);
+        let Solved { u, convergence, defect_bound } =
+            self.solver.solve(rhs, Some(old.clone()), &mut |_, _| Ok(()))?;
+        self.u = u;
         self.convergence.include(convergence);
-        self.error_bound += defect_bound / self.solver.matrix().lowest_eigenvalue();
+        self.error_bound += defect_bound / matrix.lowest_eigenvalue();
         Ok(())
     }
 }

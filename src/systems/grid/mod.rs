@@ -5,7 +5,7 @@
 //! and a node's neighbours are the texels beside it. The operator −div(k grad u) is a matrix of five or nine
 //! bands, and its product with a vector is one pass. An explicit time step is that product and no more. An
 //! implicit step and the Poisson equation need a solve, by conjugate gradients whose vectors never leave
-//! the GPU; the host only measures the defect in f64 and asks for a correction, two or three times.
+//! the GPU; the host only measures the defect in f64 and asks for a correction, up to about three times.
 //!
 //! Nodes are h = 1 / (columns − 1) apart both ways.
 //!

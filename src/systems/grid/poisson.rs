@@ -5,7 +5,7 @@ use super::field::Field;
 use super::medium::Medium;
 use super::paths;
 use super::picture::View;
-use super::solver::{Accuracy, Convergence, Solver};
+use super::solver::{Accuracy, Convergence, Solved, Solver};
 use super::state::origin_for_f64;
 use crate::error::{Result, refuse};
 use crate::render::picture::Picture;
@@ -90,15 +90,14 @@ impl Poisson {
         f: &Field,
         progress: &mut dyn FnMut(usize, f64) -> Result<()>,
     ) -> Result<Solution> {
-        let (matrix, factor) = (self.solver.matrix(), self.rhs_factor);
+        let (matrix, factor) = (self.solver.matrix().clone(), self.rhs_factor);
         matrix.check_fits(f, "source")?;
-        let (unknowns, mut field) = (matrix.unknowns, f.zeros_like());
         let inflow = |x, y| self.fixed.as_ref().map_or(0.0, |fixed| fixed.inflow.at(x, y));
-        let rhs = Field::on(unknowns, |x, y| factor * matrix.area(x, y) * f.at(x, y) + inflow(x, y));
-        let (convergence, defect_bound) = self.solver.solve(&rhs, &mut field, progress)?;
+        let rhs = |x, y| factor * matrix.area(x, y) * f.at(x, y) + inflow(x, y);
+        let Solved { u: mut field, convergence, defect_bound } = self.solver.solve(rhs, None, progress)?;
         if let Some(Fixed { values, origin, .. }) = &self.fixed {
             let relative = std::mem::replace(&mut field, values.clone());
-            field.update(unknowns, |x, y, _| origin + relative.at(x, y));
+            field.update(matrix.unknowns, |x, y, _| origin + relative.at(x, y));
         }
         Ok(Solution { field, convergence, defect_bound })
     }

@@ -92,10 +92,19 @@ impl Convergence {
     }
 }
 
+/// A vector by column and row. On a large grid, working one out twice takes less time than fresh memory does.
+pub(super) type Values<'a> = &'a (dyn Fn(usize, usize) -> f64 + Sync);
+
 /// Conjugate gradients on one of the three paths, with the transfers of the defect and the correction.
 pub(super) trait Corrector: Krylov {
-    /// Makes `defect` / `scale` the right-hand side.
-    fn load(&mut self, defect: &Field, scale: f64) -> Result<()>;
+    /// Makes `b`, which is zero on the fixed nodes, the right-hand side.
+    fn load(&mut self, b: Values) -> Result<()>;
+
+    /// Solves for a `b` of norm 1.
+    fn solve(&mut self, b: Values, goal: Goal, progress: Progress) -> Result<Outcome> {
+        self.load(b)?;
+        solve::conjugate_gradients(self, goal, progress)
+    }
 
     /// Adds `scale` times the solution to `u`.
     fn add_solution(&mut self, u: &mut Field, scale: f64) -> Result<()>;
@@ -123,7 +132,6 @@ pub(super) struct Solver {
     matrix: Matrix,
     accuracy: Accuracy,
     corrector: Box<dyn Corrector>,
-    defect: Field,
 }
 
 impl Accuracy {
@@ -140,77 +148,94 @@ impl Accuracy {
 
 impl Solver {
     pub(super) fn new(matrix: Matrix, accuracy: Accuracy, corrector: Box<dyn Corrector>) -> Self {
-        Self { defect: Field::zeros(matrix.columns, matrix.rows), matrix, accuracy, corrector }
+        Self { matrix, accuracy, corrector }
     }
 
     pub(super) fn matrix(&self) -> &Matrix {
         &self.matrix
     }
 
-    /// Improves `u`; both fields are zero on the fixed nodes. Also returns the largest ‖b − Au‖ that
-    /// counts as converged.
+    /// Improves `guess`, which is zero on the fixed nodes. Only the unknown nodes of `rhs` count.
     pub(super) fn solve(
         &mut self,
-        rhs: &Field,
-        u: &mut Field,
+        rhs: impl Fn(usize, usize) -> f64 + Sync,
+        guess: Option<Field>,
         progress: Progress,
-    ) -> Result<(Convergence, f64)> {
-        let rhs_norm = solve::norm(&rhs.values);
-        if rhs_norm == 0.0 {
-            u.values.fill(0.0);
-        }
-        let tolerance = self.accuracy.tolerance.unwrap_or(DEFAULT_TOLERANCE);
+    ) -> Result<Solved> {
+        let [rhs_norm] = Field::norms(self.matrix.unknowns, |x, y| [rhs(x, y)]);
+        let guess = guess.filter(|_| rhs_norm != 0.0);
         let max_iterations = self.accuracy.max_iterations.unwrap_or(self.corrector.iteration_limit());
-        let mut equation =
-            Equation { solver: self, rhs, rhs_norm, u, tolerance, first_defect: None, rounding: 0.0 };
-        // The equation's floor is the goal, since that depends on the solution.
-        let Outcome { iterations, residual, stop } = solve::correct_defect(
-            &mut equation,
+        let mut equation = Equation {
+            rhs,
             rhs_norm,
-            Goal { tolerance: 0.0, max_iterations },
-            progress,
-        )?;
+            is_zero: guess.is_none(),
+            u: guess.unwrap_or_else(|| Field::zeros(self.matrix.columns, self.matrix.rows)),
+            tolerance: self.accuracy.tolerance.unwrap_or(DEFAULT_TOLERANCE),
+            first_defect: None,
+            rounding: 0.0,
+            solver: self,
+        };
+        // The equation's floor is the goal, since that depends on the solution.
+        let goal = Goal { tolerance: 0.0, max_iterations };
+        let Outcome { iterations, residual, stop } =
+            solve::correct_defect(&mut equation, rhs_norm, goal, progress)?;
         let tolerance = equation.tolerance;
         let stop = if residual <= tolerance { Stop::Converged } else { stop };
-        Ok((Convergence { iterations, residual, tolerance, stop }, equation.floor() + equation.rounding))
+        let convergence = Convergence { iterations, residual, tolerance, stop };
+        Ok(Solved { defect_bound: equation.floor() + equation.rounding, u: equation.u, convergence })
     }
 }
 
-struct Equation<'a> {
+pub(super) struct Solved {
+    pub(super) u: Field,
+    pub(super) convergence: Convergence,
+    /// The largest ‖b − Au‖ that counts as converged.
+    pub(super) defect_bound: f64,
+}
+
+struct Equation<'a, B> {
     solver: &'a mut Solver,
-    rhs: &'a Field,
+    rhs: B,
     rhs_norm: f64,
-    u: &'a mut Field,
+    u: Field,
+    /// Whether u is still zero, and so the defect is b.
+    is_zero: bool,
     tolerance: f64,
     first_defect: Option<f64>,
     /// A defect that rounding u to f64 surely stays below.
     rounding: f64,
 }
 
-impl Correctable for Equation<'_> {
+impl<B: Fn(usize, usize) -> f64 + Sync> Correctable for Equation<'_, B> {
     fn defect(&mut self) -> Result<f64> {
-        let Solver { matrix, defect, accuracy, .. } = &mut *self.solver;
-        let (rhs, u, per_rhs) = (self.rhs, &*self.u, 1.0 / self.rhs_norm);
-        let magnitude2 = defect.update_and_sum(matrix.unknowns, |x, y, _| {
-            let (product, diagonal) = matrix.row_times(u, x, y);
-            (rhs.at(x, y) - product, (diagonal * u.at(x, y) * per_rhs).powi(2))
-        });
-        let floor = ROUNDING * magnitude2.sqrt();
-        self.rounding = 3.0 * floor * self.rhs_norm;
+        let (Solver { matrix, accuracy, .. }, rhs, u) = (&*self.solver, &self.rhs, &self.u);
+        let [norm, magnitude] = match self.is_zero {
+            true => [self.rhs_norm, 0.0],
+            false => Field::norms(matrix.unknowns, |x, y| {
+                let (product, diagonal) = matrix.row_times(u, x, y);
+                [rhs(x, y) - product, diagonal * u.at(x, y)]
+            }),
+        };
+        self.rounding = 3.0 * ROUNDING * magnitude;
         if accuracy.tolerance.is_none() {
-            let in_the_way = 1.5 * floor > DEFAULT_TOLERANCE;
-            self.tolerance = if in_the_way { (3.0 * floor).min(LOOSEST_DEFAULT) } else { DEFAULT_TOLERANCE };
+            let least = self.rounding / self.rhs_norm;
+            let in_the_way = least > 2.0 * DEFAULT_TOLERANCE;
+            self.tolerance = if in_the_way { least.min(LOOSEST_DEFAULT) } else { DEFAULT_TOLERANCE };
         }
-        let norm = solve::norm(&defect.values);
         self.first_defect.get_or_insert(norm);
         Ok(norm)
     }
 
     fn correct(&mut self, scale: f64, goal: Goal, progress: Progress) -> Result<Outcome> {
-        let corrector = &mut *self.solver.corrector;
-        corrector.load(&self.solver.defect, scale)?;
-        let outcome = solve::conjugate_gradients(corrector, goal, progress)?;
-        corrector.add_solution(self.u, scale)?;
+        let (Solver { matrix, corrector, .. }, rhs, u) = (&mut *self.solver, &self.rhs, &self.u);
+        let is_zero = std::mem::take(&mut self.is_zero);
+        let defect = |x, y| match matrix.unknowns.contains(x, y) {
+            true if is_zero => rhs(x, y) / scale,
+            true => (rhs(x, y) - matrix.row_times(u, x, y).0) / scale,
+            false => 0.0,
+        };
+        let outcome = corrector.solve(&defect, goal, progress)?;
+        corrector.add_solution(&mut self.u, scale)?;
         Ok(outcome)
     }
 

@@ -1,7 +1,9 @@
-//! The iteration counts that docs/grid.md states.
+//! The counts of iterations and transfers that docs/grid.md states.
 
 use std::ops::RangeInclusive;
 
+use quadpass::systems::grid::{Accuracy, Field, Medium, Poisson};
+use quadpass::{Backend, Gpu, Variant};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -36,4 +38,15 @@ fn a_disc_that_conducts_ten_thousand_times_better() {
 fn a_k_that_is_random_over_four_orders_of_magnitude() {
     let random = std::cell::RefCell::new(ChaCha8Rng::seed_from_u64(1));
     assert_iterations(|_, _| 1e4f64.powf(random.borrow_mut().random()), 500..=800, 18..=26);
+}
+
+#[test]
+fn ten_digits_take_the_tuned_path_one_trip_from_the_host_and_back() {
+    let (gpu, f) = (Gpu::headless().unwrap(), Field::sample(129, 129, |x, y| (9.0 * x * y).cos()).unwrap());
+    let backend = Backend::Gl(gpu.clone(), Variant::Tuned);
+    let mut poisson = Poisson::new(&backend, &Medium::default(), 129, 129, Accuracy::default()).unwrap();
+    gpu.take_tally();
+    assert!(poisson.solve(&f).unwrap().convergence.residual <= 1e-10);
+    // The two parts of b, each in 65 x 65 texels.
+    assert_eq!(gpu.take_tally().uploaded, 2 * 65 * 65 * 16);
 }

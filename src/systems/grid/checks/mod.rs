@@ -37,6 +37,7 @@ pub(super) fn checks() -> Vec<Check> {
         checks.extend(Check::both(name("implicit-heat"), on_each_case(stencil, solves::implicit_heat)));
         checks.push(only("bands", Variant::Classic, solves::bands));
         checks.push(only("multigrid", Variant::Tuned, solves::multigrid));
+        checks.push(only("defect", Variant::Tuned, solves::defect));
         checks.push(only("two-float-steps", Variant::Tuned, steps::two_floats));
     }
     checks.push(Check::new("grid/iteration", Variant::Classic, |gpu| {

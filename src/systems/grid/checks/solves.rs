@@ -71,7 +71,7 @@ pub(super) fn bands(case: &Case) -> Result<Vec<Comparison>> {
 /// Two iterations from `b` with set scalars, since after a good cycle the true β is too small for a fault in
 /// the new direction to show. Returns x, and the scalar products on the way.
 fn iterate(vectors: &mut impl Corrector, b: &Field) -> Result<(Field, Vec<f64>)> {
-    vectors.load(b, 1.0)?;
+    vectors.load(&|x, y| b.at(x, y))?;
     let mut products = vec![vectors.start()?];
     for (beta, alpha) in [(0.0, 0.125), (0.5, 0.25)] {
         products.extend([vectors.precondition(1.0)?, vectors.search(beta)?, vectors.advance(alpha)?]);
@@ -136,11 +136,22 @@ fn level(depth: u32, actual: &LevelTables, expected: &LevelTables) -> [Compariso
     })
 }
 
+/// For a b that x nearly solves, so that every digit of both shows. No factor is one that f32 holds.
+pub(super) fn defect(case: &Case) -> Result<Vec<Comparison>> {
+    let matrix = case.matrix(0.3, 0.7)?;
+    let mut vectors = tuned::Vectors::new(&case.gpu, &matrix)?;
+    let (x, _) = iterate(&mut vectors, &vector(case, &matrix))?;
+    let (product, expected) = (times(&matrix, &x), vector(case, &matrix).map(|value| 1e-9 * value));
+    let actual = vectors.defect_of(&|x, y| product.at(x, y) + expected.at(x, y))?;
+    // The product's error, for values of at most 1 that are rounded to two floats.
+    Ok(vec![compare::fields(&actual, &expected, PRODUCT_ERROR * F32_ROUNDING)])
+}
+
 /// Fails if the driver's compiler has simplified the compensated update away.
 pub(super) fn two_float_solution(gpu: &Gpu) -> Result<Comparison> {
     const ALPHA: f32 = 0.987_654_3;
     let shape = Shape::plane(4, 4);
-    let [x, p, low] = [(1, 1.0), (2, 1.0), (3, 2f32.powi(-11))]
+    let [x, p, low] = [(1, 1.0), (2, 1.0), (3, 2f32.powi(-24))]
         .map(|(seed, most)| sample::floats(seed, 4 * shape.len(), -most..most));
     let upload = |name, values| gpu.upload::<[f32; 4]>(name, shape, bytemuck::cast_slice(values));
     let (x_high, x_low, p_array) = (upload("x high", &x)?, upload("x low", &low)?, upload("p", &p)?);
@@ -155,6 +166,6 @@ pub(super) fn two_float_solution(gpu: &Gpu) -> Result<Comparison> {
     let actual = parts[0].iter().zip(&parts[1]).map(|(&high, &low)| f64::from(high) + f64::from(low));
     let expected =
         (0..x.len()).map(|n| f64::from(x[n]) + f64::from(low[n]) + f64::from(ALPHA) * f64::from(p[n]));
-    // The low part is about 2⁻¹⁰ at most, and takes four roundings.
-    Ok(Comparison::within(actual, expected, |_| 4.0 * F32_ROUNDING / 1024.0))
+    // The low part is below 2⁻²², and takes two roundings.
+    Ok(Comparison::within(actual, expected, |_| 8.0 * F32_ROUNDING * F32_ROUNDING))
 }

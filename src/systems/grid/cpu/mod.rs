@@ -9,7 +9,7 @@ use super::field::{Field, Window};
 use super::matrix::Matrix;
 use super::medium::outflow;
 use super::picture::State;
-use super::solver::{Corrector, LevelTables, MULTIGRID_ITERATION_LIMIT};
+use super::solver::{Corrector, LevelTables, MULTIGRID_ITERATION_LIMIT, Values};
 use crate::error::Result;
 use crate::solve::Krylov;
 
@@ -155,8 +155,8 @@ impl Krylov for Vectors {
 }
 
 impl Corrector for Vectors {
-    fn load(&mut self, defect: &Field, scale: f64) -> Result<()> {
-        self.r.update(self.matrix.unknowns, |x, y, _| defect.at(x, y) / scale);
+    fn load(&mut self, b: Values) -> Result<()> {
+        self.r.update(self.matrix.unknowns, |x, y, _| b(x, y));
         Ok(())
     }
 

@@ -1,10 +1,12 @@
-//! The tuned path. It differs from the classic one in three ways:
+//! The tuned path. It differs from the classic one in four ways:
 //!
 //! - A texel holds 2 x 2 nodes, so a pass shades a quarter of the fragments and shares most of its fetches.
 //! - No matrix of the finest grid is stored: each product assembles it on the fly from k.
 //! - Conjugate gradients are preconditioned by a multigrid cycle, so they take about eight iterations on a
 //!   grid of any size instead of five or more for each node along its side.
+//! - The defect between two rounds of them is measured on the GPU, in double-single.
 
+mod defect;
 mod explicit;
 mod multigrid;
 mod packing;
@@ -16,13 +18,14 @@ pub(super) use two_floats::TwoFloats;
 use super::boundary::Unknowns;
 use super::field::Field;
 use super::matrix::Matrix;
-use super::solver::{Corrector, LevelTables, MULTIGRID_ITERATION_LIMIT};
+use super::solver::{Corrector, LevelTables, MULTIGRID_ITERATION_LIMIT, Values};
 use crate::error::Result;
-use crate::solve::Krylov;
+use crate::solve::{Goal, Krylov, Outcome, Progress, Stop, conjugate_gradients};
 use crate::stream::reduce::{Operation, Reducer};
 use crate::stream::{Gpu, Kernel, PingPong, Region, Shape, Source, Variant};
+use defect::Defect;
 use multigrid::Multigrid;
-use packing::{Packed, Packing};
+use packing::{Packed, Packing, low_part};
 
 pub(super) fn texels(columns: usize, rows: usize) -> Shape {
     Packing::new(columns, rows).shape()
@@ -33,6 +36,7 @@ pub(super) struct Vectors {
     packing: Packing,
     unknowns: Unknowns,
     multigrid: Multigrid,
+    defect: Defect,
     state: PingPong<State>,
     p: PingPong<Packed>,
     q: Packed,
@@ -63,6 +67,7 @@ impl Vectors {
             packing,
             unknowns: matrix.unknowns,
             multigrid: Multigrid::new(gpu, matrix)?,
+            defect: Defect::new(gpu, matrix)?,
             state: PingPong::new(state("")?, state("'")?),
             p: PingPong::with_twin(zeros("p")?)?,
             q: zeros("q")?,
@@ -77,13 +82,39 @@ impl Vectors {
     pub(super) fn tables(&self) -> Result<Vec<LevelTables>> {
         self.multigrid.tables()
     }
+
+    /// The defect that the solution so far leaves of another `b`.
+    pub(super) fn defect_of(&mut self, b: Values) -> Result<Field> {
+        self.packing.pack(&mut self.staging, b);
+        self.defect.b_high.upload(&self.staging)?;
+        self.measure_defect(b)?;
+        self.packing.download(&self.state.current().r)
+    }
+
+    /// Replaces r by the true defect. The high part of `b` is loaded.
+    fn measure_defect(&mut self, b: Values) -> Result<()> {
+        self.packing.pack(&mut self.staging, |x, y| low_part(b(x, y)));
+        self.defect.b_low.upload(&self.staging)?;
+        let State { x_high, x_low, r } = self.state.current_mut();
+        self.defect.measure(self.multigrid.finest(), [x_high, x_low], r)
+    }
+
+    /// The nodes along the shorter side.
+    fn side(&self) -> f64 {
+        self.unknowns.nodes[0].min(self.unknowns.nodes[1]) as f64
+    }
+
+    /// The reduction of the residual that f32 can deliver in one round. A flux is rounded, and exceeds the
+    /// source that it balances by about the number of nodes a side.
+    fn reach_of_a_round(&self) -> f64 {
+        f64::from(f32::EPSILON) * (self.side() / 16.0).max(8.0)
+    }
 }
 
 impl Krylov for Vectors {
+    /// Leaves x as it is, so that a second round adds to the first.
     fn start(&mut self) -> Result<f64> {
-        let State { x_high, x_low, r } = self.state.current_mut();
-        x_high.fill([0.0; 4])?;
-        x_low.fill([0.0; 4])?;
+        let r = &self.state.current().r;
         self.sum.dot(r, r)
     }
 
@@ -115,9 +146,37 @@ impl Krylov for Vectors {
 }
 
 impl Corrector for Vectors {
-    fn load(&mut self, defect: &Field, scale: f64) -> Result<()> {
-        self.packing.pack(&mut self.staging, |x, y| defect.at(x, y) / scale);
-        self.state.current_mut().r.upload(&self.staging)
+    fn load(&mut self, b: Values) -> Result<()> {
+        self.packing.pack(&mut self.staging, b);
+        self.defect.b_high.upload(&self.staging)?;
+        let (State { x_high, x_low, r }, b) = (self.state.current_mut(), &self.defect.b_high);
+        x_high.fill([0.0; 4])?;
+        x_low.fill([0.0; 4])?;
+        self.direction.pass().read("z", b).read("p", b).set("beta", 0f32).write(r)
+    }
+
+    /// In two rounds if one will not do.
+    fn solve(&mut self, b: Values, goal: Goal, progress: Progress) -> Result<Outcome> {
+        self.load(b)?;
+        let reach = self.reach_of_a_round();
+        let first =
+            conjugate_gradients(self, Goal { tolerance: goal.tolerance.max(reach), ..goal }, progress)?;
+        if goal.tolerance >= reach || first.stop != Stop::Converged {
+            return Ok(first);
+        }
+        self.measure_defect(b)?;
+        let left = self.start()?.sqrt();
+        let rest = Goal {
+            tolerance: (goal.tolerance / left).max(reach),
+            max_iterations: goal.max_iterations - first.iterations,
+        };
+        let mut overall = |done, reduction| progress(first.iterations + done, left * reduction);
+        let second = conjugate_gradients(self, rest, &mut overall)?;
+        Ok(Outcome {
+            iterations: first.iterations + second.iterations,
+            residual: left * second.residual,
+            ..second
+        })
     }
 
     fn add_solution(&mut self, u: &mut Field, scale: f64) -> Result<()> {
@@ -131,10 +190,8 @@ impl Corrector for Vectors {
     }
 
     fn attainable_residual(&self) -> f64 {
-        // A flux is rounded to f32, and exceeds the source that it balances by about the number of nodes a
-        // side.
-        let side = self.packing.nodes().into_iter().min().unwrap_or(1);
-        f64::from(f32::EPSILON) * (f64::from(side) / 16.0).max(8.0)
+        // Two floats round x too, and the matrix magnifies that by the square of the side.
+        self.reach_of_a_round().powi(2).max((f64::from(f32::EPSILON) * self.side() / 8.0).powi(2))
     }
 
     fn iteration_limit(&self) -> usize {

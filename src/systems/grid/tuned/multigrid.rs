@@ -12,7 +12,7 @@ use super::super::matrix::Matrix;
 use super::super::solver::{LevelTables, SMOOTHING_WEIGHTS};
 use super::packing::{Packed, Packing, conductivity};
 use crate::error::Result;
-use crate::stream::{Array, Gpu, Kernel, Pass, PingPong, Source};
+use crate::stream::{Array, Gpu, Kernel, Pass, PingPong, Shape, Source};
 
 /// Operations for a fragment of the two kernels that set a level up.
 const SETUP_COST: usize = 1024;
@@ -26,17 +26,17 @@ pub(super) struct Multigrid {
 
 /// One grid's matrix, as `matrix.glsl` reads it.
 pub(super) struct Operator {
-    unknowns: Unknowns,
-    /// The conductivity on the finest grid; the links of each node on the others.
-    matrix: Array<[f32; 4]>,
-    mass: Packed,
+    pub(super) unknowns: Unknowns,
+    /// The conductivity on the finest grid, or a stand-in if that is constant; the links on the others.
+    pub(super) matrix: Array<[f32; 4]>,
+    constant_k: Option<f32>,
+    mass: Option<Packed>,
 }
 
 /// One grid, with its matrix and its unknowns.
 struct Level {
     operator: Operator,
     x: PingPong<Packed>,
-    residual: Packed,
     kernels: LevelKernels,
 }
 
@@ -72,12 +72,17 @@ impl LevelKernels {
 impl Multigrid {
     pub(super) fn new(gpu: &Gpu, matrix: &Matrix) -> Result<Self> {
         let packing = Packing::new(matrix.columns, matrix.rows);
-        let mass = match matrix.mass {
-            0.0 => gpu.zeros("mass 0", packing.shape())?,
-            mass => packing.upload(gpu, "mass 0", |x, y| mass * matrix.area(x, y))?,
+        let mass = || packing.upload(gpu, "mass 0", |x, y| matrix.mass * matrix.area(x, y));
+        let constant_k = matrix.is_uniform().then(|| matrix.conductivity(0, 0) as f32);
+        let operator = Operator {
+            unknowns: matrix.unknowns,
+            matrix: match constant_k {
+                Some(_) => gpu.zeros("no k", Shape::plane(3, 3))?,
+                None => conductivity(gpu, matrix, packing)?,
+            },
+            constant_k,
+            mass: (matrix.mass > 0.0).then(mass).transpose()?,
         };
-        let operator =
-            Operator { unknowns: matrix.unknowns, matrix: conductivity(gpu, matrix, packing)?, mass };
         let kernels = LevelKernels::new(gpu, |path| matrix.shader(path).define("STORED", 0))?;
         let mut multigrid = Self {
             finest: Level::new(0, operator, kernels)?,
@@ -134,10 +139,16 @@ impl Multigrid {
             .write(&mut links)?;
 
         // The rows of P sum to 1, so this is PᵀMP lumped onto its diagonal.
-        let mut mass = zeros("mass", texels)?;
-        transfer(&self.restrict, fine.unknowns, &sides, &middle).read("fine", &fine.mass).write(&mut mass)?;
+        let restricted = |fine_mass| -> Result<_> {
+            let mut mass = zeros("mass", texels)?;
+            transfer(&self.restrict, fine.unknowns, &sides, &middle)
+                .read("fine", fine_mass)
+                .write(&mut mass)?;
+            Ok(mass)
+        };
+        let mass = fine.mass.as_ref().map(restricted).transpose()?;
 
-        let level = Level::new(depth, Operator { unknowns, matrix: links, mass }, kernels)?;
+        let level = Level::new(depth, Operator { unknowns, matrix: links, constant_k: None, mass }, kernels)?;
         Ok(Coarse { level, rhs: zeros("rhs", texels)?, sides, middle })
     }
 }
@@ -153,8 +164,9 @@ fn v_cycle(
     if let Some((next, rest)) = coarser.split_first_mut() {
         let (Coarse { level: coarse, rhs: coarse_rhs, sides, middle }, fine) =
             (next, level.operator.unknowns);
-        level.measure_residual(rhs)?;
-        transfer(restrict, fine, sides, middle).read("fine", &level.residual).write(&mut *coarse_rhs)?;
+        level.with_residual(rhs, |residual| {
+            transfer(restrict, fine, sides, middle).read("fine", residual).write(&mut *coarse_rhs)
+        })?;
         v_cycle(coarse, coarse_rhs, rest, restrict, interpolate)?;
         level.x.advance(|old, new| {
             transfer(interpolate, fine, sides, middle)
@@ -166,16 +178,9 @@ fn v_cycle(
     level.smooth(rhs, false)
 }
 
-/// Begins a pass of a kernel that includes `packed.glsl`.
-fn pass_on(kernel: &Kernel, grid: Unknowns) -> Pass<'_> {
-    let mut pass = kernel.pass();
-    pass.set("nodes", Packing::of(grid).nodes()).set("free_sides", grid.free_sides());
-    pass
-}
-
 /// Begins a pass of a kernel that includes `interpolation.glsl`.
 fn transfer<'a>(kernel: &'a Kernel, fine: Unknowns, sides: &'a Packed, middle: &'a Packed) -> Pass<'a> {
-    let mut pass = pass_on(kernel, fine);
+    let mut pass = Packing::pass(kernel, fine);
     pass.read("sides", sides).read("middle", middle);
     pass
 }
@@ -183,8 +188,12 @@ fn transfer<'a>(kernel: &'a Kernel, fine: Unknowns, sides: &'a Packed, middle: &
 impl Operator {
     /// Begins a pass of a kernel that includes `matrix.glsl`.
     pub(super) fn pass<'a>(&'a self, kernel: &'a Kernel) -> Pass<'a> {
-        let mut pass = pass_on(kernel, self.unknowns);
-        pass.read("matrix", &self.matrix).read("mass", &self.mass);
+        let mut pass = Packing::pass(kernel, self.unknowns);
+        pass.read("masses", self.mass.as_ref().unwrap_or(&self.matrix))
+            .set("is_massless", i32::from(self.mass.is_none()));
+        pass.set("k_is_constant", i32::from(self.constant_k.is_some()))
+            .set("constant_k", self.constant_k.unwrap_or(0.0));
+        pass.read("matrix", &self.matrix);
         pass
     }
 }
@@ -192,9 +201,8 @@ impl Operator {
 impl Level {
     fn new(depth: usize, operator: Operator, kernels: LevelKernels) -> Result<Self> {
         let (gpu, texels) = (operator.matrix.gpu(), Packing::of(operator.unknowns).shape());
-        let zeros = |name: &str| gpu.zeros(&format!("{name} {depth}"), texels);
-        let (x, residual) = (PingPong::with_twin(zeros("correction")?)?, zeros("residual")?);
-        Ok(Self { operator, x, residual, kernels })
+        let x = PingPong::with_twin(gpu.zeros(&format!("correction {depth}"), texels)?)?;
+        Ok(Self { operator, x, kernels })
     }
 
     fn smooth(&mut self, rhs: &Packed, from_zero: bool) -> Result<()> {
@@ -208,15 +216,17 @@ impl Level {
         Ok(())
     }
 
-    fn measure_residual(&mut self, rhs: &Packed) -> Result<()> {
-        let mut pass = self.operator.pass(&self.kernels.residual);
-        pass.read("b", rhs).read("x", self.x.current()).write(&mut self.residual)
+    /// Lends `rhs` − Ax to `reader`, in the array that x has to spare.
+    fn with_residual(&mut self, rhs: &Packed, reader: impl FnOnce(&Packed) -> Result<()>) -> Result<()> {
+        let kernel = &self.kernels.residual;
+        self.x.advance(|x, spare| self.operator.pass(kernel).read("b", rhs).read("x", x).write(spare))?;
+        self.x.advance(|residual, _| reader(residual))
     }
 }
 
 impl Coarse {
     fn tables(&self, fine: Unknowns) -> Result<LevelTables> {
-        let Operator { unknowns, matrix, mass } = &self.level.operator;
+        let Operator { unknowns, matrix, mass, .. } = &self.level.operator;
         let (sides, middle, owned) = (self.sides.download()?, self.middle.download()?, matrix.download()?);
         let width = matrix.shape().extents()[0];
         let shares = |(x, y): (usize, usize)| {
@@ -237,7 +247,7 @@ impl Coarse {
         Ok(LevelTables {
             shares: fine.each().flat_map(shares).map(f64::from).collect(),
             links: unknowns.each().flat_map(links).map(f64::from).collect(),
-            mass: read(mass)?,
+            mass: mass.as_ref().map_or_else(|| Ok(Field::on(*unknowns, |_, _| 0.0)), read)?,
             rhs: read(&self.rhs)?,
             x: read(self.level.x.current())?,
         })

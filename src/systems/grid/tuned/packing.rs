@@ -5,7 +5,7 @@ use super::super::field::{Field, fill};
 use super::super::matrix::Matrix;
 use super::super::picture::State;
 use crate::error::Result;
-use crate::stream::{Array, Gpu, Shape};
+use crate::stream::{Array, Gpu, Kernel, Pass, Shape};
 
 pub(super) type Packed = Array<[f32; 4]>;
 
@@ -25,6 +25,13 @@ impl Packing {
 
     pub(super) fn of(Unknowns { nodes: [columns, rows], .. }: Unknowns) -> Self {
         Self::new(columns, rows)
+    }
+
+    /// Begins a pass of a kernel that includes `packed.glsl`.
+    pub(super) fn pass(kernel: &Kernel, grid: Unknowns) -> Pass<'_> {
+        let mut pass = kernel.pass();
+        pass.set("nodes", Self::of(grid).nodes()).set("free_sides", grid.free_sides());
+        pass
     }
 
     /// The other of the two layouts between which explicit heat alternates.
