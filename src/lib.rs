@@ -69,6 +69,6 @@ pub use error::{Error, Result};
 pub use formats::snapshot;
 pub use quadpass_core::{ShaderSet, register_shaders, trace};
 pub use stream::{
-    Array, Backend, Blend, Block, Gpu, GpuOptions, Kernel, Pass, PingPong, Region, Shape, Source, Stage,
+    Api, Array, Backend, Blend, Block, Gpu, GpuOptions, Kernel, Pass, PingPong, Region, Shape, Source, Stage,
     Variant,
 };

@@ -9,7 +9,8 @@ use crate::model::{Gpu, GpuOptions};
 
 impl Gpu {
     /// Computes in the context that is current on this thread, which belongs to a host such as glutin, SDL or
-    /// egui. `loader` gives the address of each OpenGL function. `options.device` plays no part.
+    /// egui. `loader` gives the address of each OpenGL function. It may be desktop OpenGL or ES;
+    /// `options.device` and `options.api` play no part.
     ///
     /// Every call leaves the host's GL state as it found it, which costs a few hundred GL calls. OpenGL's error
     /// flags cannot be put back: any that the host has left unread are cleared. The host can draw an array by its

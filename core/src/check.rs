@@ -9,7 +9,11 @@
 //! assert!(!Comparison::exact(rounded, exact).ok());
 //! ```
 
+mod canary;
+
 use std::fmt;
+
+pub use canary::canary;
 
 use crate::error::Result;
 

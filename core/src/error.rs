@@ -25,7 +25,7 @@ pub enum Error {
     Binding(String),
     /// The computation ran, and its result cannot be trusted.
     Numerics(String),
-    /// No OpenGL 3.3 context could be made. The message lists what was tried.
+    /// No usable context could be made. The message lists what was tried.
     NoDriver(String),
     /// The driver has no memory left for the named object.
     OutOfMemory(String),
@@ -33,6 +33,8 @@ pub enum Error {
     ContextLost,
     /// The driver failed in another way.
     Driver(String),
+    /// The driver is sound, but lacks something that OpenGL ES leaves optional. The message names it.
+    Unsupported(String),
     /// The user asked the run to stop.
     Interrupted,
 }
@@ -45,6 +47,7 @@ impl fmt::Display for Error {
             | Self::Binding(message)
             | Self::Numerics(message)
             | Self::NoDriver(message)
+            | Self::Unsupported(message)
             | Self::Driver(message) => f.write_str(message),
             Self::Io { path, source } => write!(f, "{}: {source}", path.display()),
             Self::OutOfMemory(object) => write!(

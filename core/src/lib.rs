@@ -51,7 +51,7 @@ mod testing;
 pub use error::{Error, Result};
 #[cfg(feature = "window")]
 pub use gl::screen;
-pub use gl::{Blend, Device, Filter, Format, Limits, Scalar, Value, ValueType, Wrap};
+pub use gl::{Api, Blend, Device, Filter, Format, Limits, Scalar, Value, ValueType, Wrap};
 pub use glsl::{ShaderSet, ShaderText, Source};
 /// Adds a [`ShaderSet`] to the program. Write it once, outside any function.
 pub use inventory::submit as register_shaders;

@@ -12,8 +12,8 @@ use quadpass_core::{Blend, Error, Gpu, GpuOptions, Shape, Source};
 const SUM: &str = "#version 330 core
     uniform sampler2D a, b;
     layout(std140) uniform Terms { vec4 term; };
-    out float sum;
-    out uint column;
+    layout(location = 0) out float sum;
+    layout(location = 1) out uint column;
     void main() {
         vec2 place = gl_FragCoord.xy / vec2(textureSize(a, 0));
         sum = texture(a, place).r + texture(b, place).r + term.x;
@@ -21,7 +21,11 @@ const SUM: &str = "#version 330 core
     }";
 const AIM: &str = "#version 330 core
     #include \"lib/quad.glsl\"
-    void main() { gl_Position = texel_centre(ivec2(1, 0)); gl_PointSize = 5.0; }";
+    void main() { gl_Position = texel_centre(ivec2(1, 0));
+    #ifndef GL_ES
+        gl_PointSize = 5.0;
+    #endif
+    }";
 const ONE: &str = "#version 330 core\nout float x; void main() { x = 1.0; }";
 
 const SWITCHES: [u32; 9] = [
@@ -36,10 +40,22 @@ const SWITCHES: [u32; 9] = [
     glow::STENCIL_TEST,
 ];
 
-fn with_host(work: impl FnOnce(&Display, &glow::Context)) {
-    let template =
-        ConfigTemplateBuilder::new().with_api(Api::OPENGL).with_surface_type(ConfigSurfaceTypes::empty());
-    let version = ContextApi::OpenGl(Some(Version::new(3, 3)));
+/// Those that this kind of OpenGL has.
+fn offered(gl: &glow::Context, names: &[u32]) -> Vec<u32> {
+    let desktop_only = [glow::PROGRAM_POINT_SIZE, glow::CLIP_DISTANCE0, glow::POLYGON_MODE];
+    names.iter().copied().filter(|name| !gl.version().is_embedded || !desktop_only.contains(name)).collect()
+}
+
+fn has_state_for_each_target(gl: &glow::Context) -> bool {
+    (gl.version().major, gl.version().minor) >= (3, 2)
+}
+
+fn with_host(api: Api, work: impl FnOnce(&Display, &glow::Context)) {
+    let template = ConfigTemplateBuilder::new().with_api(api).with_surface_type(ConfigSurfaceTypes::empty());
+    let version = match api {
+        Api::OPENGL => ContextApi::OpenGl(Some(Version::new(3, 3))),
+        _ => ContextApi::Gles(Some(Version::new(3, 0))),
+    };
     let attributes = ContextAttributesBuilder::new().with_context_api(version).with_profile(GlProfile::Core);
     unsafe {
         let display = Device::query_devices()
@@ -60,14 +76,21 @@ fn with_host(work: impl FnOnce(&Display, &glow::Context)) {
 /// Sets what a renderer might, so that each setting alone would spoil a computation.
 unsafe fn disarrange(gl: &glow::Context) {
     unsafe {
-        SWITCHES.into_iter().filter(|&name| name != glow::SCISSOR_TEST).for_each(|name| gl.enable(name));
-        gl.disable_draw_buffer(glow::BLEND, 1);
+        offered(gl, &SWITCHES)
+            .into_iter()
+            .filter(|&name| name != glow::SCISSOR_TEST)
+            .for_each(|name| gl.enable(name));
         gl.blend_func_separate(glow::SRC_ALPHA, glow::ZERO, glow::DST_COLOR, glow::ONE);
         gl.blend_equation_separate(glow::MAX, glow::FUNC_SUBTRACT);
-        gl.color_mask_draw_buffer(0, false, true, false, true);
-        gl.color_mask_draw_buffer(1, false, false, false, false);
+        gl.color_mask(false, true, false, true);
+        if has_state_for_each_target(gl) {
+            gl.disable_draw_buffer(glow::BLEND, 1);
+            gl.color_mask_draw_buffer(1, false, false, false, false);
+        }
         gl.cull_face(glow::FRONT_AND_BACK);
-        gl.polygon_mode(glow::FRONT_AND_BACK, glow::LINE);
+        if !gl.version().is_embedded {
+            gl.polygon_mode(glow::FRONT_AND_BACK, glow::LINE);
+        }
         gl.depth_func(glow::GREATER);
         gl.viewport(1, 2, 3, 4);
         gl.scissor(5, 6, 7, 8);
@@ -131,9 +154,12 @@ unsafe fn state(gl: &glow::Context) -> Vec<(u32, [i32; 4])> {
             gl.get_parameter_i32_slice(name, &mut values);
             (name, values)
         };
-        let mut state = Vec::from_iter(names.into_iter().chain(SWITCHES).map(get));
-        for name in [UNIFORM_BUFFER_BINDING, UNIFORM_BUFFER_START, UNIFORM_BUFFER_SIZE, BLEND] {
+        let mut state = Vec::from_iter(offered(gl, &[&names[..], &SWITCHES].concat()).into_iter().map(get));
+        for name in [UNIFORM_BUFFER_BINDING, UNIFORM_BUFFER_START, UNIFORM_BUFFER_SIZE] {
             state.push((name, [0, 1, 2, 3].map(|index| gl.get_parameter_indexed_i32(name, index))));
+        }
+        if has_state_for_each_target(gl) {
+            state.push((BLEND, [0, 1, 2, 3].map(|index| gl.get_parameter_indexed_i32(BLEND, index))));
         }
         for unit in 0..3 {
             gl.active_texture(TEXTURE0 + unit);
@@ -146,7 +172,16 @@ unsafe fn state(gl: &glow::Context) -> Vec<(u32, [i32; 4])> {
 
 #[test]
 fn a_hosts_state_neither_spoils_a_result_nor_is_changed() {
-    with_host(|display, gl| unsafe {
+    compute_beside_a_host(Api::OPENGL);
+}
+
+#[test]
+fn the_same_holds_on_opengl_es() {
+    compute_beside_a_host(Api::GLES3);
+}
+
+fn compute_beside_a_host(api: Api) {
+    with_host(api, |display, gl| unsafe {
         disarrange(gl);
         let before = state(gl);
         let unchanged = |after: &str| assert_eq!(state(gl), before, "after {after}");

@@ -8,10 +8,10 @@ use clap::{Args, ValueEnum};
 
 use super::progress::Progress;
 use super::report::Report;
-use super::{ignored, trace};
+use super::{driver, ignored, trace};
 use crate::error::{Result, refuse};
-use crate::stream::{Backend, Gpu, GpuOptions, Stage, Variant};
-use crate::verify::Verdict;
+use crate::stream::{Api, Backend, Gpu, GpuOptions, Stage, Variant};
+use crate::verify::{Verdict, canary};
 
 #[derive(Args)]
 #[command(next_help_heading = "Every command")]
@@ -25,6 +25,9 @@ pub(super) struct Common {
     /// Where in the GPU the kernels run [default: fragment]
     #[arg(long, value_enum)]
     stage: Option<StageName>,
+    /// Which kind of OpenGL to use [default: gl, or gles on a device that lacks it]
+    #[arg(long, value_enum)]
+    api: Option<ApiName>,
     /// A device from `quadpass info` [default: $QUADPASS_DEVICE, or else hardware before software]
     #[arg(long, value_name = "INDEX|TEXT")]
     pub(super) device: Option<String>,
@@ -40,7 +43,8 @@ pub(super) struct Common {
     /// Record the passes for study, as the web page DIR/index.html
     #[arg(long, value_name = "DIR")]
     trace: Option<PathBuf>,
-    /// Keep to what every OpenGL 3.3 driver has: 1024x1024 textures, 16 units, 16 KiB blocks
+    /// Keep to what every OpenGL 3.3 driver has: 1024x1024 textures, 16 units, 16 KiB blocks; or to the least
+    /// OpenGL ES 3.0: 4 targets, no blending or filtering of floats
     #[arg(long)]
     minimum_limits: bool,
 }
@@ -69,7 +73,23 @@ enum StageName {
     Compute,
 }
 
+#[derive(Clone, Copy, ValueEnum)]
+enum ApiName {
+    /// Desktop OpenGL, from 3.3 on
+    Gl,
+    /// OpenGL ES, from 3.0 on, with float targets
+    Gles,
+}
+
 impl Common {
+    /// The kind of OpenGL, if the user named one.
+    pub(super) fn api(&self) -> Option<Api> {
+        self.api.map(|api| match api {
+            ApiName::Gl => Api::Gl,
+            ApiName::Gles => Api::Gles,
+        })
+    }
+
     /// The GL path, if the user named one.
     pub(super) fn variant(&self) -> Option<Variant> {
         self.kernel.map(|kernel| match kernel {
@@ -78,13 +98,22 @@ impl Common {
         })
     }
 
+    /// Opens a driver, which must pass the canary.
     pub(super) fn open_gpu(&self) -> Result<Gpu> {
+        let gpu = self.open_untried_gpu()?;
+        canary(&gpu).map(|_| gpu)
+    }
+
+    /// For a command that has something to say about a broken driver too.
+    pub(super) fn open_untried_gpu(&self) -> Result<Gpu> {
         let mut options = GpuOptions::default();
         options.device = self.device.clone();
+        options.api = self.api();
         options.shaders = self.shaders.clone();
         options.stage = if self.stage == Some(StageName::Compute) { Stage::Compute } else { Stage::Fragment };
         options.minimum_limits = self.minimum_limits;
         let gpu = Gpu::open(&options)?;
+        driver::opened(gpu.device());
         ignored::opened(gpu.options());
         self.trace.as_deref().map_or(Ok(()), |folder| trace::begin(folder, &gpu))?;
         Ok(gpu)

@@ -45,6 +45,11 @@ pub(super) fn note(flags: &[&str], reason: &str) {
     }
 }
 
+/// For a flag that has had its effect, though no GPU is opened.
+pub(super) fn used(flag: &str) {
+    GIVEN.with_borrow_mut(|given| given.remove(flag));
+}
+
 pub(super) fn opened(options: GpuOptions) {
     OPENED.set(Some(options));
 }
@@ -52,7 +57,10 @@ pub(super) fn opened(options: GpuOptions) {
 /// After a command that ran to its end: the notes that had to wait for that.
 pub(super) fn end() {
     let Some(options) = OPENED.take() else {
-        return note(&["--device", "--shaders", "--minimum-limits"], "nothing in this run uses a driver");
+        return note(
+            &["--device", "--api", "--shaders", "--minimum-limits"],
+            "nothing in this run uses a driver",
+        );
     };
     match options.unused_shader_files() {
         Ok(files) => {

@@ -3,6 +3,7 @@
 mod bench;
 mod common;
 mod destination;
+mod driver;
 mod filter;
 mod flags;
 mod flat;

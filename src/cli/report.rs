@@ -8,8 +8,8 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use super::flags::with_flags;
-use super::progress;
 use super::table::cell;
+use super::{driver, progress};
 use crate::error::{Error, Result};
 use crate::formats::{self, Reading, atomic};
 use crate::verify::{Comparison, Verdict};
@@ -88,7 +88,7 @@ impl Report {
 
     /// For a command whose only result is its report.
     pub(super) fn save(self, path: Option<&Path>) -> Result<Self> {
-        path.map_or(Ok(()), |path| atomic::write(path, |out| writeln!(out, "{:#}", json!(self.fields))))?;
+        path.map_or(Ok(()), |path| atomic::write(path, |out| writeln!(out, "{:#}", self.json())))?;
         Ok(self)
     }
 
@@ -104,7 +104,7 @@ impl Report {
             self.fields.insert("error".to_owned(), with_flags(&failure.to_string()).into());
         }
         let text = match self.text.take() {
-            _ if as_json => format!("{}\n", json!(self.fields)),
+            _ if as_json => format!("{}\n", self.json()),
             Some(text) => text,
             None => self.lines() + &self.appendix,
         };
@@ -113,6 +113,12 @@ impl Report {
             Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
             other => other.map_err(Error::io(Path::new("standard output"))),
         }
+    }
+
+    fn json(&self) -> Value {
+        let mut fields = self.fields.clone();
+        driver::sign(&mut fields);
+        fields.into()
     }
 
     fn lines(&self) -> String {

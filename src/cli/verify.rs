@@ -7,10 +7,11 @@ use serde_json::{Value, json};
 
 use super::common::{BackendName, Common};
 use super::destination::{Destination, Writes};
+use super::driver;
 use super::filter::Filter;
 use super::flags::with_flags;
 use super::progress::Progress;
-use super::report::{Report, comparison_json, json_number};
+use super::report::{Report, comparison_json, json_number, notice};
 use super::table::table;
 use crate::error::{Error, Result, refuse};
 use crate::formats::atomic;
@@ -44,7 +45,11 @@ impl Arguments {
             refuse!("verify tests a GL driver against the CPU path; leave out `--backend cpu`");
         }
         let chosen = self.selection(&systems::checks(systems))?;
-        let gpu = self.common.open_gpu()?;
+        let gpu = self.common.open_untried_gpu()?;
+        // A filter may leave out the canary's check, but not the news of a broken driver.
+        if let Err(fault) = verify::canary(&gpu) {
+            notice(fault);
+        }
         let progress = Progress::new("verify");
         let mut outcomes = verify::run(
             &gpu,
@@ -56,7 +61,13 @@ impl Arguments {
             },
         )?;
         for outcome in &mut outcomes {
-            if let Err(Error::Input(message) | Error::Numerics(message)) = &mut outcome.result {
+            if let Err(
+                Error::Input(message)
+                | Error::Numerics(message)
+                | Error::Driver(message)
+                | Error::Unsupported(message),
+            ) = &mut outcome.result
+            {
                 *message = with_flags(message);
             }
         }
@@ -86,6 +97,16 @@ impl Arguments {
 }
 
 fn report(device: &Device, outcomes: &[Outcome]) -> Report {
+    let (not_run, outcomes): (Vec<_>, Vec<_>) =
+        outcomes.iter().partition(|outcome| outcome.not_run().is_some());
+    let excuse = |outcome: &&Outcome| {
+        format!(
+            "\n{} ({}) was not run: {}\n",
+            outcome.name,
+            outcome.variant,
+            outcome.not_run().unwrap_or_default()
+        )
+    };
     let failures: Vec<String> = outcomes
         .iter()
         .filter_map(|outcome| {
@@ -93,7 +114,7 @@ fn report(device: &Device, outcomes: &[Outcome]) -> Report {
         })
         .collect();
     let (passed, failed) = (outcomes.len() - failures.len(), failures.len());
-    let entries: Vec<Value> = outcomes.iter().map(entry).collect();
+    let entries: Vec<Value> = outcomes.iter().copied().map(entry).collect();
     let row = |entry: &Value| {
         let verdict = if entry["ok"] == true { "ok" } else { "FAILED" };
         ["name", "kernel", "error", "bound"]
@@ -103,15 +124,19 @@ fn report(device: &Device, outcomes: &[Outcome]) -> Report {
             .collect()
     };
     let text = format!(
-        "{}{}\n{}, OpenGL {}\n{passed} passed, {failed} failed\n",
+        "{}{}{}\n{}, {}\n{passed} passed, {failed} failed{}\n",
         table(&["check", "kernel", "error", "bound", ""], &entries.iter().map(row).collect::<Vec<_>>()),
+        not_run.iter().map(excuse).collect::<String>(),
         failures.concat(),
         device.renderer,
-        device.version,
+        driver::version(device),
+        if not_run.is_empty() { String::new() } else { format!(", {} not run", not_run.len()) },
     );
     let mut report = Report::default().with_text(text);
-    report.put("renderer", &device.renderer).put("version", &device.version);
+    report.put("renderer", &device.renderer);
     report.put("passed", passed).put("failed", failed).put("checks", entries);
+    let listed = |outcome: &&Outcome| json!({"name": outcome.name, "kernel": outcome.variant.to_string(), "reason": outcome.not_run()});
+    report.put("not_run", Vec::from_iter(not_run.iter().map(listed)));
     if failed > 0 {
         report.fail(Error::Numerics(format!(
             "{failed} of {} checks failed on {}",

@@ -22,7 +22,7 @@ pub mod sort;
 pub use backend::{Backend, Variant};
 pub(crate) use quadpass_core::check::F32_ROUNDING;
 pub use quadpass_core::{
-    AnyArray, Array, Blend, Block, DepthBuffer, Device, Filter, Format, Gpu, GpuOptions, Kernel, LOOP_BUDGET,
-    Limits, Pass, PingPong, Region, Scalar, ShaderSet, ShaderText, Shape, Source, Stage, Tally, Targets,
-    Texel, Value, ValueType, Wrap, reflect,
+    AnyArray, Api, Array, Blend, Block, DepthBuffer, Device, Filter, Format, Gpu, GpuOptions, Kernel,
+    LOOP_BUDGET, Limits, Pass, PingPong, Region, Scalar, ShaderSet, ShaderText, Shape, Source, Stage, Tally,
+    Targets, Texel, Value, ValueType, Wrap, reflect,
 };

@@ -24,14 +24,15 @@ use std::time::Instant;
 
 pub use check::Check;
 pub(crate) use junit::write_junit;
-pub use quadpass_core::check::{Comparison, F32_ROUNDING};
+pub use quadpass_core::check::{Comparison, F32_ROUNDING, canary};
 pub(crate) use schedule::run;
 pub(crate) use verdict::Verdict;
 
 use crate::error::{Error, Result, refuse};
 use crate::stream::{Gpu, Variant};
 
-/// Runs every check, as a `#[test]` would. The error is an [`Error::Numerics`] that names each one that failed.
+/// Runs every check, as a `#[test]` would. The error is an [`Error::Numerics`] that names each one that failed,
+/// or that the driver cannot run.
 pub fn require(gpu: &Gpu, checks: &[Check]) -> Result<()> {
     if checks.is_empty() {
         refuse!("there is no check to run");
@@ -63,6 +64,11 @@ impl Outcome {
         }
         let seconds = start.elapsed().as_secs_f64();
         Ok(Self { name: check.name.clone(), variant: check.variant, seconds, result })
+    }
+
+    /// What the driver lacks, if that kept the check from running.
+    pub(crate) fn not_run(&self) -> Option<&str> {
+        if let Err(Error::Unsupported(reason)) = &self.result { Some(reason) } else { None }
     }
 
     /// What went wrong, if anything did.

@@ -8,43 +8,21 @@ use std::ffi::{CStr, c_void};
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use glow::HasContext;
-use glutin::context::{ContextApi, ContextAttributesBuilder, GlProfile, Robustness, Version};
 use parking_lot::{ReentrantMutex, ReentrantMutexGuard};
 
+use super::Api;
 use super::device::Device;
 use super::framebuffer::FramebufferCache;
-use super::host::{Host, Loader, load};
+use super::host::Host;
+use super::loader::{Loaded, Loader, ResetStatus, load_functions};
+use super::quirks::{Quirks, Turns};
 use crate::error::{Error, Result};
 
 /// What differs between EGL, GLX, WGL and CGL once a context exists.
 pub(super) trait Platform {
-    fn make_current(&self) -> glutin::error::Result<()>;
+    fn make_current(&self) -> Result<(), String>;
     fn release(&self);
     fn function(&self, name: &CStr) -> *const c_void;
-}
-
-/// What a context is asked for, beyond OpenGL 3.3 core.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Wanted {
-    /// OpenGL 4.3, if the driver has it. NVIDIA's gives no more than it is asked for.
-    pub(crate) compute_shaders: bool,
-}
-
-/// Makes a core context with `create`: one that reports a GPU reset if the driver has such.
-pub(super) fn create_core_context<C>(
-    wanted: Wanted,
-    create: impl Fn(ContextAttributesBuilder) -> glutin::error::Result<C>,
-) -> glutin::error::Result<C> {
-    let core = |major| {
-        ContextAttributesBuilder::new()
-            .with_context_api(ContextApi::OpenGl(Some(Version::new(major, 3))))
-            .with_profile(GlProfile::Core)
-    };
-    let of_version = |major| {
-        create(core(major).with_robustness(Robustness::RobustLoseContextOnReset))
-            .or_else(|_| create(core(major)))
-    };
-    if wanted.compute_shaders { of_version(4).or_else(|_| of_version(3)) } else { of_version(3) }
 }
 
 thread_local! {
@@ -56,8 +34,16 @@ thread_local! {
 static TURN: ReentrantMutex<()> = ReentrantMutex::new(());
 type Turn = Option<ReentrantMutexGuard<'static, ()>>;
 
-type ResetStatus = unsafe extern "system" fn() -> u32;
-type Loaded = (glow::Context, Option<ResetStatus>);
+/// For making contexts, before it is known whether their driver takes turns.
+pub(super) fn in_turn<T>(work: impl FnOnce() -> T) -> T {
+    let _turn = TURN.lock();
+    work()
+}
+
+/// For when this thread's current context is about to change.
+pub(super) fn forget_current() {
+    CURRENT.set(0);
+}
 
 /// Who makes a context current, and whose state it holds between operations.
 enum Owner {
@@ -65,7 +51,7 @@ enum Owner {
     Host(Host),
 }
 
-/// An OpenGL 3.3 core context, set up for computing.
+/// An OpenGL context, set up for computing.
 pub(crate) struct Context {
     pub(super) functions: glow::Context,
     pub(super) framebuffers: RefCell<FramebufferCache>,
@@ -84,9 +70,11 @@ pub(crate) struct Context {
     /// An error flag that was taken so that a host would not see it, and that has not been reported yet.
     kept_error: Cell<u32>,
     lost: Cell<bool>,
-    pub(super) takes_turns: bool,
+    pub(crate) quirks: Quirks,
     serial: u64,
     owner: Owner,
+    /// Taken when the context is dropped, and held until the fields above have gone.
+    last_turn: Turn,
 }
 
 /// Proof that a context is current.
@@ -98,7 +86,7 @@ pub(super) struct Current<'a> {
 impl Context {
     /// Takes over a new context. The error is a line for the list of what was tried.
     pub(super) fn new(platform: Box<dyn Platform>, kind: &'static str) -> Result<Self, String> {
-        CURRENT.set(0);
+        forget_current();
         platform.make_current().map_err(|error| format!("the context cannot be made current: {error}"))?;
         // SAFETY: the context has just been made current, and the loader is its own.
         let loaded = unsafe { load_functions(&mut |name| platform.function(name)) };
@@ -111,8 +99,10 @@ impl Context {
             gl.bind_vertex_array(Some(context.vertex_array));
             gl.pixel_store_i32(glow::PACK_ALIGNMENT, 1);
             gl.pixel_store_i32(glow::UNPACK_ALIGNMENT, 1);
-            // Left off, a point is one texel. On, its size is undefined unless the shader writes one.
-            gl.disable(glow::PROGRAM_POINT_SIZE);
+            // Left off, a point is one texel. On, as it always is on ES, the shader must give it a size.
+            if context.device.api == Api::Gl {
+                gl.disable(glow::PROGRAM_POINT_SIZE);
+            }
             gl.enable(glow::SCISSOR_TEST);
             gl.disable(glow::DITHER);
         }
@@ -128,7 +118,8 @@ impl Context {
         // SAFETY: the caller's promise.
         unsafe {
             let loaded = load_functions(loader)?;
-            let host = Host::new(&loaded.0, loader).ok_or("the loader lacks functions of OpenGL 3.3")?;
+            let host = Host::new(&loaded.functions, loader)
+                .ok_or(format!("the loader lacks functions of {}", loaded.api))?;
             Self::owned_by(Owner::Host(host), loaded, "host")
         }
     }
@@ -137,21 +128,21 @@ impl Context {
     /// The context of `functions` is current.
     unsafe fn owned_by(
         owner: Owner,
-        (functions, reset_status): Loaded,
+        Loaded { functions, api, reset_status }: Loaded,
         kind: &'static str,
     ) -> Result<Self, String> {
         static SERIALS: AtomicU64 = AtomicU64::new(1);
         // SAFETY: the caller's promise.
         let (device, alignment, vertex_array) = unsafe {
             let alignment = functions.get_parameter_i32(glow::UNIFORM_BUFFER_OFFSET_ALIGNMENT);
-            (Device::query(&functions, kind), alignment, functions.create_vertex_array()?)
+            (Device::query(&functions, api, kind), alignment, functions.create_vertex_array()?)
         };
         Ok(Self {
             functions,
             framebuffers: RefCell::default(),
             staging: Cell::default(),
             recorded: RefCell::default(),
-            takes_turns: device.races_across_threads(),
+            quirks: Quirks::of(&device),
             device,
             block_alignment: alignment.max(1) as usize,
             vertex_array,
@@ -161,6 +152,7 @@ impl Context {
             lost: Cell::new(false),
             serial: SERIALS.fetch_add(1, Ordering::Relaxed),
             owner,
+            last_turn: None,
         })
     }
 
@@ -206,7 +198,7 @@ impl Context {
     }
 
     fn wait_for_turn(&self) -> Turn {
-        self.takes_turns.then(|| TURN.lock())
+        (self.quirks.turns != Turns::Never).then(|| TURN.lock())
     }
 
     /// Leaves the thread with no current context, if this one is it.
@@ -250,6 +242,14 @@ impl Context {
         self.memory.get()
     }
 
+    /// Runs `work`, whose textures and buffers do not count towards the most ever held.
+    pub(crate) fn outside_the_peak<T>(&self, work: impl FnOnce() -> T) -> T {
+        let (_, peak) = self.memory.get();
+        let result = work();
+        self.memory.set((self.memory.get().0, peak));
+        result
+    }
+
     pub(super) fn count_memory(&self, change: isize) {
         let (now, peak) = self.memory.get();
         let now = now.saturating_add_signed(change);
@@ -279,7 +279,7 @@ impl Context {
 impl Current<'_> {
     /// For compiling, which is slow, and touches nothing that another context reads.
     pub(super) fn out_of_turn(mut self) -> Self {
-        self.turn = None;
+        self.turn.take_if(|_| self.context.quirks.turns == Turns::ExceptToCompile);
         self
     }
 
@@ -348,6 +348,7 @@ impl std::ops::Deref for Current<'_> {
 
 impl Drop for Context {
     fn drop(&mut self) {
+        self.last_turn = self.wait_for_turn();
         // A host's context outlives this one's objects.
         if self.is_adopted()
             && let Ok(gl) = self.current()
@@ -360,28 +361,5 @@ impl Drop for Context {
         }
         // Mesa leaks a context that is destroyed while current.
         self.release();
-    }
-}
-
-/// The functions of a context with OpenGL 3.3, and the one of an extension that tells of a GPU reset, if it is there.
-///
-/// # Safety
-/// `loader` is that of the current context, if there is one.
-unsafe fn load_functions(loader: &mut Loader<'_>) -> Result<Loaded, String> {
-    // SAFETY: the caller's promise, and each function has the type that its specification gives it.
-    unsafe {
-        // glow would panic.
-        let get_string: Option<unsafe extern "system" fn(u32) -> *const u8> = load(loader, c"glGetString");
-        if get_string.is_none_or(|get_string| get_string(glow::VERSION).is_null()) {
-            return Err("no OpenGL context is current".to_owned());
-        }
-        let functions = glow::Context::from_loader_function_cstr(&mut *loader);
-        // macOS ignores the version that was asked for.
-        let version = functions.version();
-        if version.is_embedded || (version.major, version.minor) < (3, 3) {
-            return Err(format!("the driver offers only OpenGL {}.{}", version.major, version.minor));
-        }
-        let is_robust = functions.supported_extensions().contains("GL_ARB_robustness");
-        Ok((functions, load(loader, c"glGetGraphicsResetStatusARB").filter(|_| is_robust)))
     }
 }

@@ -3,11 +3,14 @@
 use glow::HasContext;
 use serde::Serialize;
 
-use super::MAX_TARGETS;
+use super::api::has_extension;
+use super::{Api, MAX_TARGETS};
 
 pub(super) const EGL_DEVICE: &str = "EGL device";
+pub(super) const EGL_DISPLAY: &str = "EGL display";
+pub(super) const HIDDEN_WINDOW: &str = "hidden window";
 
-/// One OpenGL 3.3 driver on this machine.
+/// One OpenGL driver on this machine.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Device {
@@ -19,15 +22,17 @@ pub struct Device {
     pub vendor: String,
     /// `GL_VERSION`.
     pub version: String,
+    /// The kind of OpenGL that it was opened with.
+    pub api: Api,
     /// Whether it runs on the CPU, as llvmpipe does.
     pub software: bool,
-    /// How the context was made: `EGL device`, `hidden window`, or `host` for one that was adopted.
+    /// How the context was made: `EGL device`, `EGL display`, `hidden window`, or `host` for one that was adopted.
     pub context: &'static str,
     /// What it can hold.
     pub limits: Limits,
 }
 
-/// The sizes that a pass must keep within.
+/// What a pass must keep within.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Limits {
@@ -41,6 +46,10 @@ pub struct Limits {
     pub uniform_components: usize,
     /// Bytes in one uniform block.
     pub block_bytes: usize,
+    /// Whether a pass may [blend](crate::Blend) into an array of floats. Only OpenGL ES may lack this.
+    pub float_blending: bool,
+    /// Whether an array of floats may be [filtered](crate::Filter::Linear). Only OpenGL ES may lack this.
+    pub float_filtering: bool,
 }
 
 impl Limits {
@@ -51,31 +60,30 @@ impl Limits {
         render_targets: 8,
         uniform_components: 1024,
         block_bytes: 16 * 1024,
+        float_blending: true,
+        float_filtering: true,
+    };
+
+    /// All that OpenGL ES 3.0 promises.
+    pub const MINIMUM_ES: Self = Self {
+        texture_size: 2048,
+        render_targets: 4,
+        uniform_components: 896,
+        float_blending: false,
+        float_filtering: false,
+        ..Self::MINIMUM
     };
 }
 
 impl Device {
-    /// softpipe numbers the vertices of a draw wrongly from about the 4096th on, and raises no error.
-    pub(crate) fn vertices_in_a_draw(&self) -> usize {
-        if self.renderer.contains("softpipe") { 4080 } else { usize::MAX }
-    }
-
-    /// llvmpipe 22.3 reads one context's list of textures while another thread writes it, and crashes. Mesa 26.2
-    /// does not; those between were not tried.
-    pub(super) fn races_across_threads(&self) -> bool {
-        let release =
-            self.version.split_once("Mesa ").and_then(|(_, rest)| rest.split('.').next()?.parse().ok());
-        self.renderer.contains("llvmpipe") && release.is_none_or(|release: u32| release < 26)
-    }
-
-    /// Whether other threads can open it too. A window belongs to the main thread.
+    /// Whether other threads can open it too. A window belongs to the main thread, except on Windows.
     pub fn opens_on_any_thread(&self) -> bool {
-        self.context == EGL_DEVICE
+        matches!(self.context, EGL_DEVICE | EGL_DISPLAY) || (cfg!(windows) && self.context == HIDDEN_WINDOW)
     }
 
     /// # Safety
     /// The context of `gl` is current.
-    pub(super) unsafe fn query(gl: &glow::Context, context: &'static str) -> Self {
+    pub(super) unsafe fn query(gl: &glow::Context, api: Api, context: &'static str) -> Self {
         // SAFETY: the caller's promise; each query returns one value.
         let (text, number) = unsafe {
             (|name| gl.get_parameter_string(name), |name| gl.get_parameter_i32(name).max(0) as usize)
@@ -86,9 +94,13 @@ impl Device {
         let limits = Limits {
             texture_size: number(glow::MAX_TEXTURE_SIZE).min(viewport[0].min(viewport[1]) as usize),
             texture_units: number(glow::MAX_TEXTURE_IMAGE_UNITS),
-            render_targets: number(glow::MAX_DRAW_BUFFERS).min(MAX_TARGETS),
+            render_targets: number(glow::MAX_DRAW_BUFFERS)
+                .min(number(glow::MAX_COLOR_ATTACHMENTS))
+                .min(MAX_TARGETS),
             uniform_components: number(glow::MAX_FRAGMENT_UNIFORM_COMPONENTS),
             block_bytes: number(glow::MAX_UNIFORM_BLOCK_SIZE),
+            float_blending: api == Api::Gl || has_extension(gl, "EXT_float_blend"),
+            float_filtering: api == Api::Gl || has_extension(gl, "OES_texture_float_linear"),
         };
         let renderer = text(glow::RENDERER);
         Self {
@@ -97,6 +109,7 @@ impl Device {
             renderer,
             vendor: text(glow::VENDOR),
             version: text(glow::VERSION),
+            api,
             context,
             limits,
         }

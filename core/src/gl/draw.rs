@@ -7,6 +7,7 @@ use std::ops::Range;
 use glow::HasContext;
 
 use super::context::{Context, Current};
+use super::quirks::Turns;
 use super::recorder::call;
 use super::{Attachments, Buffer, Program, Rectangle, Texture, Uniform, Value};
 use crate::error::Result;
@@ -77,7 +78,7 @@ impl Context {
 
     /// Drivers finish compiling at a program's first draw. This makes one that covers nothing.
     pub(crate) fn finish_compiling(&self, primitive: Primitive) -> Result<()> {
-        if self.takes_turns {
+        if self.quirks.turns == Turns::ExceptToCompile {
             // llvmpipe takes up the state for a draw of no vertices. For one vertex, which is no triangle, it then
             // does nothing but compile, and other threads need not wait for that.
             let gl = self.current()?;

@@ -5,11 +5,13 @@ use std::ffi::{CStr, c_void};
 use glutin::api::egl::context::PossiblyCurrentContext;
 use glutin::api::egl::device::Device;
 use glutin::api::egl::display::Display;
-use glutin::config::{Api, ConfigSurfaceTypes, ConfigTemplateBuilder};
+use glutin::config::{self, ConfigSurfaceTypes, ConfigTemplateBuilder};
 use glutin::prelude::*;
 
-use super::context::{Context, Platform, Wanted, create_core_context};
+use super::attributes::create_context;
+use super::context::{Context, Platform};
 use super::device::EGL_DEVICE;
+use super::{Api, Wanted};
 
 struct Surfaceless {
     context: PossiblyCurrentContext,
@@ -18,8 +20,8 @@ struct Surfaceless {
 }
 
 impl Platform for Surfaceless {
-    fn make_current(&self) -> glutin::error::Result<()> {
-        self.context.make_current_surfaceless()
+    fn make_current(&self) -> Result<(), String> {
+        self.context.make_current_surfaceless().map_err(|error| error.to_string())
     }
 
     fn release(&self) {
@@ -52,16 +54,19 @@ fn open(device: &Device, wanted: Wanted) -> Result<Context, String> {
     // SAFETY: no native display is passed, so there is none to outlive.
     let display = unsafe { Display::with_device(device, None) }
         .map_err(|error| format!("its driver does not start ({error})"))?;
-    // The default template asks for a window surface, which a bare device does not have.
-    let template =
-        ConfigTemplateBuilder::new().with_api(Api::OPENGL).with_surface_type(ConfigSurfaceTypes::empty());
-    // SAFETY: the template names no native window.
-    let configs = unsafe { display.find_configs(template.build()) };
-    let config = configs.ok().and_then(|mut all| all.next()).ok_or("it offers no desktop OpenGL")?;
-    // SAFETY: the attributes name no native window.
-    let context = create_core_context(wanted, |attributes| unsafe {
-        display.create_context(&config, &attributes.build(None))
+    wanted.first(|api| {
+        let kind = if api == Api::Gl { config::Api::OPENGL } else { config::Api::GLES3 };
+        // The default template asks for a window surface, which a bare device does not have.
+        let template =
+            ConfigTemplateBuilder::new().with_api(kind).with_surface_type(ConfigSurfaceTypes::empty());
+        // SAFETY: the template names no native window.
+        let configs = unsafe { display.find_configs(template.build()) };
+        let config = configs.ok().and_then(|mut all| all.next()).ok_or(format!("it offers no {api}"))?;
+        // SAFETY: the attributes name no native window.
+        let context = create_context(api, wanted, |attributes| unsafe {
+            display.create_context(&config, &attributes.build(None))
+        })?;
+        let platform = Surfaceless { context: context.treat_as_possibly_current(), display: display.clone() };
+        Context::new(Box::new(platform), EGL_DEVICE)
     })
-    .map_err(|error| format!("it has no OpenGL 3.3 core context ({error})"))?;
-    Context::new(Box::new(Surfaceless { context: context.treat_as_possibly_current(), display }), EGL_DEVICE)
 }

@@ -11,6 +11,9 @@
 //! Nothing here knows about names, shapes or kernels; that is [`crate::model`].
 #![allow(unsafe_code)]
 
+mod api;
+#[cfg(any(feature = "window", not(target_vendor = "apple")))]
+mod attributes;
 mod buffer;
 mod compute;
 mod context;
@@ -18,23 +21,31 @@ mod device;
 mod draw;
 #[cfg(not(target_vendor = "apple"))]
 mod egl;
+#[cfg(not(target_vendor = "apple"))]
+mod egl_display;
 mod format;
 mod framebuffer;
 mod host;
+mod loader;
 mod open;
 mod program;
+mod quirks;
 mod recorder;
 mod sampling;
 #[cfg(feature = "window")]
 pub mod screen;
 mod texture;
 mod uniform;
+#[cfg(all(feature = "window", windows))]
+mod wgl;
 #[cfg(feature = "window")]
 mod window;
 
+pub use api::Api;
+pub(crate) use api::Wanted;
 pub(crate) use buffer::Buffer;
 pub(crate) use compute::DispatchState;
-pub(crate) use context::{Context, Wanted};
+pub(crate) use context::Context;
 pub use device::{Device, Limits};
 pub use draw::Blend;
 pub(crate) use draw::{DrawState, Primitive};

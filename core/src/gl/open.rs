@@ -1,14 +1,17 @@
-//! Finding a driver: every EGL device first, and a hidden window if none of them works.
+//! Finding a driver: every EGL device first, and if none of them works, a hidden window or EGL's default display.
+//! Each is asked for desktop OpenGL before OpenGL ES.
 
-use super::{Context, Device, Wanted};
+use super::context::in_turn;
+use super::{Api, Context, Device, Wanted};
 use crate::error::{Error, Result, refuse};
 
 /// Names the device where the program names none.
 const DEVICE_VARIABLE: &str = "QUADPASS_DEVICE";
 
 /// Lists the usable devices.
-pub(crate) fn devices() -> Result<Vec<Device>> {
-    Ok(open_until(Wanted::default(), |_| false)?.into_iter().map(|context| context.device.clone()).collect())
+pub(crate) fn devices(api: Option<Api>) -> Result<Vec<Device>> {
+    let wanted = Wanted { api, ..Wanted::default() };
+    Ok(in_turn(|| open_until(wanted, |_| false))?.into_iter().map(|context| context.device.clone()).collect())
 }
 
 /// Opens the device with that index or with that text in its name; by default the first that is hardware.
@@ -19,7 +22,7 @@ pub(crate) fn open(name: Option<&str>, wanted: Wanted) -> Result<Context> {
         None => !device.software,
         Some(text) => names(text, device.index, &device.renderer),
     };
-    let mut contexts = open_until(wanted, suits)?;
+    let mut contexts = in_turn(|| open_until(wanted, suits))?;
     match (contexts.iter().position(|context| suits(&context.device)), name) {
         (Some(found), _) => Ok(contexts.swap_remove(found)),
         (None, None) => Ok(contexts.swap_remove(0)),
@@ -58,33 +61,49 @@ fn open_until(wanted: Wanted, enough: impl Fn(&Device) -> bool) -> Result<Vec<Co
         }
     }
     if contexts.is_empty() {
-        match hidden_context(wanted) {
-            Ok(context) => contexts.push(context),
-            Err(failure) => return Err(no_driver(&failures, &failure)),
-        }
+        // Where devices are listed, the default display is one of them.
+        let unlisted = failures.iter().all(|failure| failure.starts_with("EGL: "));
+        let hidden = |api| hidden_context(api, wanted).map_err(|cause| format!("a hidden window: {cause}"));
+        let context = wanted.first(|api| match api {
+            Api::Gles if unlisted => default_display().or_else(|failure| {
+                failures.push(failure);
+                hidden(api)
+            }),
+            _ => hidden(api),
+        });
+        contexts.push(context.map_err(|failure| no_driver(wanted, &failures, &failure))?);
     }
     Ok(contexts)
 }
 
-#[cfg(not(target_vendor = "apple"))]
-use super::egl::contexts as egl_contexts;
-#[cfg(feature = "window")]
+#[cfg(all(feature = "window", windows))]
+use super::wgl::hidden_context;
+#[cfg(all(feature = "window", not(windows)))]
 use super::window::hidden_context;
+#[cfg(not(target_vendor = "apple"))]
+use super::{egl::contexts as egl_contexts, egl_display::context as default_display};
 
 #[cfg(target_vendor = "apple")]
 fn egl_contexts(_: Wanted) -> [Result<Context, String>; 0] {
     []
 }
 
-#[cfg(not(feature = "window"))]
-fn hidden_context(_: Wanted) -> Result<Context, String> {
-    Err("a hidden window: this build lacks the `window` feature".to_owned())
+#[cfg(target_vendor = "apple")]
+fn default_display() -> Result<Context, String> {
+    Err("EGL: macOS has none".to_owned())
 }
 
-fn no_driver(egl_failures: &[String], window_failure: &str) -> Error {
+#[cfg(not(feature = "window"))]
+fn hidden_context(_: Api, _: Wanted) -> Result<Context, String> {
+    Err("this build lacks the `window` feature".to_owned())
+}
+
+fn no_driver(wanted: Wanted, egl_failures: &[String], window_failure: &str) -> Error {
     let tried: String = egl_failures.iter().map(|failure| format!("  {failure}\n")).collect();
+    let api = wanted.api.unwrap_or(Api::Gl);
+    let nor = if wanted.api.is_none() { format!(", nor one of {}", Api::Gles) } else { String::new() };
     Error::NoDriver(format!(
-        "no OpenGL 3.3 driver works here. Tried:\n{tried}  {window_failure}\n\
+        "no {api} driver works here{nor}. Tried:\n{tried}  {window_failure}\n\
          Install your GPU's driver, or Mesa, which also runs without a GPU:\n  \
          Debian, Ubuntu: apt-get install libegl1 libgl1-mesa-dri\n  \
          Fedora:         dnf install mesa-libEGL mesa-dri-drivers\n  \

@@ -95,6 +95,7 @@ impl Program {
             let rest = (1..uniform.size).map(|element| locate(&format!("{name}[{element}]")));
             Uniform {
                 name: name.to_owned(),
+                is_array: name != uniform.name,
                 kind: UniformType::from_enumerant(uniform.utype),
                 locations: [locate(name)].into_iter().chain(rest).map_while(|found| found).collect(),
             }

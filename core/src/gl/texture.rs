@@ -7,12 +7,14 @@ use glow::{HasContext, PixelPackData, PixelUnpackData};
 
 use super::context::{Context, Current};
 use super::recorder::call;
-use super::{Attachments, Buffer, Filter, Format, Scalar, Wrap};
+use super::{Api, Attachments, Buffer, Filter, Format, Scalar, Wrap};
 use crate::error::Result;
 
 /// NVIDIA's driver takes megabytes twice as fast from a buffer as from the host's memory, and kilobytes more
 /// slowly. So a GPU gets an upload of at least this much through a buffer, in bands of this size.
 const BAND_BYTES: usize = 1 << 20;
+/// The most host memory for a readback whose spare channels are then dropped.
+const WIDE_BAND_BYTES: usize = 16 << 20;
 
 /// Texels `x..x + width` of rows `y..y + height`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -124,6 +126,10 @@ impl Texture {
     pub(crate) fn write(&self, area: Rectangle, texels: &[u8]) -> Result<()> {
         assert_eq!(texels.len(), area.area() * self.format.bytes());
         let gl = self.context.current()?;
+        if self.context.quirks.uploads_overtake {
+            // SAFETY: current.
+            unsafe { call!(gl, finish()) };
+        }
         if self.context.device.software || texels.len() < BAND_BYTES {
             // SAFETY: no unpack buffer is bound, and the length is asserted above.
             unsafe { self.copy_in(&gl, area, || PixelUnpackData::Slice(Some(texels))) };
@@ -153,9 +159,41 @@ impl Texture {
 
     /// Copies `area` to the host with `glReadPixels`, after every queued pass.
     pub(crate) fn read(&self, area: Rectangle, texels: &mut [u8], subject: &dyn Display) -> Result<()> {
+        let Some(wide) = self.format_to_read() else {
+            return self.read_as(self.format, area, texels, subject);
+        };
         assert_eq!(texels.len(), area.area() * self.format.bytes());
+        let (own, rows) = (self.format.bytes(), (WIDE_BAND_BYTES / (area.width * wide.bytes())).max(1));
+        let mut scratch = vec![0; rows.min(area.height) * area.width * wide.bytes()];
+        for (y, band) in (area.y..).step_by(rows).zip(texels.chunks_mut(rows * area.width * own)) {
+            let area = Rectangle { y, height: band.len() / (area.width * own), ..area };
+            let scratch = &mut scratch[..area.area() * wide.bytes()];
+            self.read_as(wide, area, scratch, subject)?;
+            for (texel, read) in band.chunks_exact_mut(own).zip(scratch.chunks_exact(wide.bytes())) {
+                texel.copy_from_slice(&read[..own]);
+            }
+        }
+        Ok(())
+    }
+
+    /// What `glReadPixels` must be asked for, if not the texture's own format. ES promises only four channels.
+    fn format_to_read(&self) -> Option<Format> {
+        match (self.context.device.api, self.format) {
+            (Api::Gles, Format::Words(scalar, ..4)) => Some(Format::Words(scalar, 4)),
+            _ => None,
+        }
+    }
+
+    fn read_as(
+        &self,
+        format: Format,
+        area: Rectangle,
+        texels: &mut [u8],
+        subject: &dyn Display,
+    ) -> Result<()> {
+        assert_eq!(texels.len(), area.area() * format.bytes());
         let gl = self.bind_alone()?;
-        let (_, transfer, kind) = self.format.enumerants();
+        let (_, transfer, kind) = format.enumerants();
         let [x, y, width, height] = area.to_gl();
         let last_word = texels.len() - 4;
         // On a dead context the call does nothing and raises nothing. The data may equal one marker by
@@ -185,8 +223,14 @@ impl Texture {
         Err(self.context.mark_lost())
     }
 
-    /// Copies `area` into a buffer with `glReadPixels`. The data stays on the GPU, and nothing waits.
+    /// Copies `area` into a buffer with `glReadPixels`. The data stays on the GPU, and nothing waits, unless
+    /// the host has to drop channels.
     pub(crate) fn read_into_buffer(&self, area: Rectangle, buffer: &Buffer, offset: usize) -> Result<()> {
+        if self.format_to_read().is_some() {
+            let mut texels = vec![0; area.area() * self.format.bytes()];
+            self.read(area, &mut texels, &"a block")?;
+            return buffer.write(offset, &texels);
+        }
         let gl = self.bind_alone()?;
         let (_, transfer, kind) = self.format.enumerants();
         let [x, y, width, height] = area.to_gl();

@@ -95,6 +95,7 @@ impl UniformType {
 pub(crate) struct Uniform {
     /// An array's name has no `[0]`.
     pub(crate) name: String,
+    pub(crate) is_array: bool,
     pub(crate) kind: UniformType,
     /// The location of each element that is in use.
     pub(super) locations: Vec<glow::UniformLocation>,

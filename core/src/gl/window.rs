@@ -19,7 +19,9 @@ use raw_window_handle::HasWindowHandle;
 use winit::event_loop::EventLoop;
 use winit::window::{Window, WindowAttributes};
 
-use super::context::{Context, Platform, Wanted, create_core_context};
+use super::Wanted;
+use super::attributes::create_context;
+use super::context::Platform;
 
 thread_local! {
     /// winit allows a process one event loop, ever, so it is kept for the next window.
@@ -34,8 +36,8 @@ pub(super) struct Windowed {
 }
 
 impl Platform for Rc<Windowed> {
-    fn make_current(&self) -> glutin::error::Result<()> {
-        self.context.make_current(&self.surface)
+    fn make_current(&self) -> Result<(), String> {
+        self.context.make_current(&self.surface).map_err(|error| error.to_string())
     }
 
     fn release(&self) {
@@ -47,11 +49,11 @@ impl Platform for Rc<Windowed> {
     }
 }
 
-pub(super) fn hidden_context(wanted: Wanted) -> Result<Context, String> {
+#[cfg(not(windows))]
+pub(super) fn hidden_context(api: super::Api, wanted: Wanted) -> Result<super::Context, String> {
     let attributes = Window::default_attributes().with_title("quadpass").with_visible(false);
-    with_event_loop(|events| open(events, attributes, wanted))
-        .and_then(|windowed| Context::new(Box::new(Rc::new(windowed)), "hidden window"))
-        .map_err(|cause| format!("a hidden window: {cause}"))
+    let windowed = with_event_loop(|events| open(events, attributes, Wanted { api: Some(api), ..wanted }))?;
+    super::Context::new(Box::new(Rc::new(windowed)), super::device::HIDDEN_WINDOW)
 }
 
 pub(super) fn open(
@@ -71,12 +73,14 @@ pub(super) fn open(
     let display = config.display();
     // SAFETY: the window outlives the context and the surface; see `Windowed`.
     let (context, surface) = unsafe {
-        let context = create_core_context(wanted, |attributes| {
-            display.create_context(&config, &attributes.build(Some(handle)))
+        let context = wanted.first(|api| {
+            create_context(api, wanted, |attributes| {
+                display.create_context(&config, &attributes.build(Some(handle)))
+            })
         });
         (context, display.create_window_surface(&config, &surface))
     };
-    let context = context.map_err(|error| format!("it has no OpenGL 3.3 core context ({error})"))?;
+    let context = context?;
     let surface = surface.map_err(|error| format!("it cannot be drawn to ({error})"))?;
     Ok(Windowed { context: context.treat_as_possibly_current(), surface, window })
 }
@@ -87,15 +91,41 @@ pub(super) fn with_event_loop<T>(
     if cfg!(all(unix, not(target_vendor = "apple"))) && std::env::var_os("DISPLAY").is_none() {
         return Err("there is no display (DISPLAY is not set)".to_owned());
     }
+    // winit would panic, and then refuse the main thread too.
+    if is_off_the_main_thread() {
+        return Err("only the main thread can have a window here".to_owned());
+    }
     panic_as_error(|| {
         EVENT_LOOP.with_borrow_mut(|kept| match kept {
             Some(events) => work(events),
-            None => work(kept.insert(EventLoop::new().map_err(|error| error.to_string())?)),
+            None => work(kept.insert(new_event_loop().map_err(|error| error.to_string())?)),
         })
     })
 }
 
-/// winit panics where it could return an error: off the main thread, and without libxkbcommon-x11.
+fn new_event_loop() -> Result<EventLoop<()>, winit::error::EventLoopError> {
+    let mut builder = EventLoop::builder();
+    #[cfg(windows)]
+    winit::platform::windows::EventLoopBuilderExtWindows::with_any_thread(&mut builder, true);
+    builder.build()
+}
+
+#[cfg(target_vendor = "apple")]
+fn is_off_the_main_thread() -> bool {
+    unsafe extern "C" {
+        safe fn pthread_main_np() -> std::ffi::c_int;
+    }
+    pthread_main_np() == 0
+}
+
+/// Linux's link reads `PROCESS/task/THREAD`, and the main thread has the process's number.
+#[cfg(not(target_vendor = "apple"))]
+fn is_off_the_main_thread() -> bool {
+    cfg!(target_os = "linux")
+        && std::fs::read_link("/proc/thread-self").is_ok_and(|link| link.iter().next() != link.file_name())
+}
+
+/// winit panics where it could return an error, as without libxkbcommon-x11.
 fn panic_as_error<T>(work: impl FnOnce() -> Result<T, String>) -> Result<T, String> {
     // The hook is the process's, and two threads that swapped it at once could leave it silent for good.
     static SWAPPING: Mutex<()> = Mutex::new(());

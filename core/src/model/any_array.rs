@@ -79,6 +79,10 @@ impl AnyArray {
         if filter == Filter::Linear && self.format().scalar() != Scalar::Float {
             refuse!("{self} holds integers, which OpenGL does not interpolate; keep the nearest filter");
         }
+        if filter == Filter::Linear && self.format() != Format::Colour && !self.gpu.limits().float_filtering {
+            let need = format_args!("{self} is to be filtered linearly");
+            return Err(self.gpu.unsupported(need, "lacks OES_texture_float_linear"));
+        }
         self.texture.set_sampling(filter, wrap)
     }
 

@@ -44,7 +44,7 @@ pub(super) fn draw(pass: &Pass<'_>, targets: &[&AnyArray], rectangles: &[Rectang
     if count > i32::MAX as usize / corners {
         return Err(Error::Binding(format!("{count} primitives are more than OpenGL can number")));
     }
-    let share = share.min(gpu.device().vertices_in_a_draw() / corners);
+    let share = share.min(gpu.context().quirks.vertices_in_a_draw / corners);
     // One scissor cannot follow a region of several rectangles. For a whole array, its padding is near enough.
     let scissors = if pass.region == Region::all() { &[bounds][..] } else { rectangles };
     for &scissor in scissors {

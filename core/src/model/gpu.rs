@@ -9,9 +9,10 @@ use std::time::{Duration, Instant};
 use super::kernel::Compiled;
 use super::queue::Queue;
 use super::{
-    AnyArray, Array, Block, Device, GpuOptions, Kernel, Limits, Observer, Shape, Source, Stage, Tally, Texel,
+    AnyArray, Api, Array, Block, Device, GpuOptions, Kernel, Limits, Observer, Shape, Source, Stage, Tally,
+    Texel,
 };
-use crate::error::{Result, refuse};
+use crate::error::{Error, Result, refuse};
 use crate::gl::{self, Context, Format, Scalar, Wanted};
 use crate::glsl::Library;
 
@@ -20,7 +21,7 @@ const HARDWARE_DRAW_BUDGET: u64 = 1 << 34;
 /// A software driver has no watchdog, but an equally long draw would hold up a progress bar.
 const SOFTWARE_DRAW_BUDGET: u64 = 1 << 31;
 
-/// An OpenGL 3.3 context with no window. Clones share it, and it stays on the thread that opened it.
+/// An OpenGL context with no window. Clones share it, and it stays on the thread that opened it.
 #[derive(Clone)]
 pub struct Gpu(pub(super) Rc<Shared>);
 
@@ -50,7 +51,7 @@ impl Gpu {
 
     /// Opens a device as `options` say.
     pub fn open(options: &GpuOptions) -> Result<Self> {
-        let wanted = Wanted { compute_shaders: options.stage == Stage::Compute };
+        let wanted = Wanted { api: options.api, compute_shaders: options.stage == Stage::Compute };
         Self::new(options, || gl::open(options.device.as_deref(), wanted))
     }
 
@@ -69,7 +70,11 @@ impl Gpu {
         Ok(Self(Rc::new(Shared {
             dispatch_width,
             compute_passes: Cell::new(0),
-            limits: if options.minimum_limits { Limits::MINIMUM } else { context.device.limits },
+            limits: match (options.minimum_limits, context.device.api) {
+                (false, _) => context.device.limits,
+                (true, Api::Gl) => Limits::MINIMUM,
+                (true, Api::Gles) => Limits::MINIMUM_ES,
+            },
             options: options.clone(),
             library,
             programs: RefCell::default(),
@@ -84,7 +89,12 @@ impl Gpu {
 
     /// Lists the devices that work.
     pub fn devices() -> Result<Vec<Device>> {
-        gl::devices()
+        gl::devices(None)
+    }
+
+    /// Lists the devices that work with one kind of OpenGL.
+    pub fn devices_with(api: Api) -> Result<Vec<Device>> {
+        gl::devices(Some(api))
     }
 
     /// The driver behind this context.
@@ -117,17 +127,18 @@ impl Gpu {
     /// Compiles a kernel from GLSL text or any other [`Source`]. The program is kept for as long as the
     /// `Gpu`, so the same source is compiled only once.
     pub fn kernel(&self, source: impl Into<Source>) -> Result<Kernel> {
-        self.compiling(|| {
-            let (vertex, fragment) = source.into().assemble(&self.0.library)?;
-            let key = [vertex.text.clone(), fragment.text.clone()];
-            let known = self.0.programs.borrow().get(&key).cloned();
-            let compiled = match known {
-                Some(compiled) => compiled,
-                None => Rc::new(Compiled::build(self, vertex, fragment)?),
-            };
-            self.0.programs.borrow_mut().insert(key, Rc::clone(&compiled));
-            Ok(Kernel { gpu: self.clone(), compiled })
-        })
+        let (vertex, fragment) = self.compiling(|| source.into().assemble(&self.0.library))?;
+        let key = [vertex.text.clone(), fragment.text.clone()];
+        if let Some(known) = self.0.programs.borrow().get(&key) {
+            return Ok(Kernel { gpu: self.clone(), compiled: Rc::clone(known) });
+        }
+        if self.device().api == Api::Gles {
+            // Building may take a readback, and the wait for earlier passes is no part of compiling.
+            self.finish()?;
+        }
+        let compiled = Rc::new(self.compiling(|| Compiled::build(self, vertex, fragment))?);
+        self.0.programs.borrow_mut().insert(key, Rc::clone(&compiled));
+        Ok(Kernel { gpu: self.clone(), compiled })
     }
 
     /// Makes an array of zeros.
@@ -212,10 +223,35 @@ impl Gpu {
         result
     }
 
+    /// Runs passes that quadpass makes for itself, which show in none of the figures.
+    pub(crate) fn aside<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        self.0.context.outside_the_peak(|| self.uncounted(work))
+    }
+
+    /// The vertex shader of those passes, which draw one triangle.
+    pub(crate) fn cover() -> Source {
+        Source::text("cover.vert", include_str!("cover.vert"))
+    }
+
+    /// The refusal of something that OpenGL ES leaves optional. `lack` follows the device's name.
+    pub(super) fn unsupported(&self, need: impl fmt::Display, lack: impl fmt::Display) -> Error {
+        let device =
+            if self.0.options.minimum_limits { "the least OpenGL ES 3.0" } else { &self.device().renderer };
+        Error::Unsupported(format!("{need}, and {device} {lack}"))
+    }
+
+    pub(super) fn too_few_targets(&self, kernel: &str) -> Error {
+        let granted = self.limits().render_targets;
+        self.unsupported(
+            format_args!("{kernel} writes more than {granted} arrays in one pass"),
+            format_args!("grants only {granted} render targets; use a narrower kernel"),
+        )
+    }
+
     pub(super) fn compiling<T>(&self, work: impl FnOnce() -> T) -> T {
-        let start = Instant::now();
+        let (start, before) = (Instant::now(), self.0.compile_time.get());
         let result = work();
-        self.0.compile_time.set(self.0.compile_time.get() + start.elapsed());
+        self.0.compile_time.set(before + start.elapsed());
         result
     }
 

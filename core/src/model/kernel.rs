@@ -5,8 +5,9 @@ use std::fmt;
 use std::rc::Rc;
 
 use super::compute::ComputePrograms;
+use super::es::EsKernel;
 use super::reflect::Output;
-use super::{Gpu, Pass};
+use super::{Api, Gpu, Pass};
 use crate::error::{Error, Result};
 use crate::gl::{BuildFailure, MAX_TARGETS, Program, Scalar, ShaderStage, Uniform, UniformType, ValueType};
 use crate::glsl::{Declaration, Declarations, ShaderText};
@@ -79,12 +80,10 @@ impl Compiled {
                 )));
             }
         }
-        let program = Program::build(gpu.context(), &vertex.text, &fragment.text, &place_outputs(&outputs))?
-            .map_err(|BuildFailure { stage, log }| match stage {
-                Some(ShaderStage::Vertex) => vertex.explain(&log),
-                Some(ShaderStage::Fragment) => fragment.explain(&log),
-                _ => Error::Shader(format!("{} does not link:\n{}", fragment.name(), log.trim_end())),
-            })?;
+        let program = match gpu.device().api {
+            Api::Gles => EsKernel::new(&vertex, &fragment).link(gpu, &outputs)?,
+            Api::Gl => Self::link(gpu, &vertex, &fragment, &place_outputs(&outputs))?,
+        };
         let mut compiled = Self {
             outputs: locate_outputs(&program, &outputs)?,
             blocks: program.blocks()?,
@@ -103,7 +102,27 @@ impl Compiled {
             compiled.add_uniform(uniform)?;
         }
         compiled.check_limits(gpu)?;
+        if gpu.device().api == Api::Gles {
+            let es = EsKernel::new(&compiled.vertex, &compiled.fragment);
+            es.check_outputs(&compiled)?;
+            es.initialise(gpu, &mut compiled.parameters)?;
+        }
         Ok(compiled)
+    }
+
+    pub(super) fn link(
+        gpu: &Gpu,
+        vertex: &ShaderText,
+        fragment: &ShaderText,
+        placed: &[(&str, usize)],
+    ) -> Result<Program> {
+        Program::build(gpu.context(), &vertex.text, &fragment.text, placed)?.map_err(
+            |BuildFailure { stage, log }| match stage {
+                Some(ShaderStage::Vertex) => vertex.explain(&log),
+                Some(ShaderStage::Fragment) => fragment.explain(&log),
+                _ => Error::Shader(format!("{} does not link:\n{}", fragment.name(), log.trim_end())),
+            },
+        )
     }
 
     pub(crate) fn name(&self) -> &str {
@@ -165,6 +184,9 @@ impl Compiled {
         let components = self.parameters.iter().map(|each| each.kind.components() * each.uniform.len()).sum();
         let largest_block = self.blocks.iter().map(|&(_, bytes)| bytes).max().unwrap_or(0);
         let targets = self.outputs.last().map_or(0, |last| last.location + 1);
+        if (limits.render_targets + 1..=MAX_TARGETS).contains(&targets) {
+            return Err(gpu.too_few_targets(self.name()));
+        }
         for (used, granted, what) in [
             (self.inputs.len(), limits.texture_units, "samplers"),
             (targets, limits.render_targets, "outputs"),

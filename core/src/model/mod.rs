@@ -5,6 +5,7 @@ mod array;
 mod block;
 mod compute;
 mod draw;
+mod es;
 mod gpu;
 mod kernel;
 mod observe;
@@ -37,5 +38,5 @@ pub use tally::Tally;
 pub use targets::Targets;
 pub use texel::Texel;
 
-pub(crate) use crate::gl::{Blend, Device, Limits, Value};
+pub(crate) use crate::gl::{Api, Blend, Device, Limits, Value};
 pub(crate) use crate::glsl::Source;

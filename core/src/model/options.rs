@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::PathBuf;
 
 use crate::error::Result;
+use crate::gl::Api;
 use crate::glsl::{Library, UsedFiles};
 
 /// Where in the GPU a kernel runs. The shader's text is the same for both.
@@ -35,10 +36,13 @@ pub struct GpuOptions {
     /// A device's index, or part of its renderer's name. By default it is the value of `QUADPASS_DEVICE` in the
     /// environment; without that, hardware comes before software.
     pub device: Option<String>,
+    /// The kind of OpenGL to open it with. By default it is desktop OpenGL, or ES on a device that lacks that.
+    pub api: Option<Api>,
     /// A folder laid out like `glsl/`, whose files replace the embedded shaders of every
     /// [`ShaderSet`](crate::ShaderSet).
     pub shaders: Option<PathBuf>,
-    /// Keep to [`Limits::MINIMUM`](crate::Limits::MINIMUM), to find what would fail on the least driver.
+    /// Keep to [`Limits::MINIMUM`](crate::Limits::MINIMUM), or on ES to [`MINIMUM_ES`](crate::Limits::MINIMUM_ES),
+    /// to find what would fail on the least driver.
     pub minimum_limits: bool,
     /// The most arithmetic operations in one draw; see [`Pass::cost`](super::Pass::cost).
     pub draw_budget: Option<u64>,

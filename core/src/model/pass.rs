@@ -9,7 +9,7 @@ use super::draw::{self, Geometry};
 use super::targets::TargetList;
 use super::{AnyArray, Array, Blend, Block, DepthBuffer, Kernel, Region, Targets, Texel, Value};
 use crate::error::{Error, Result};
-use crate::gl::{Buffer, Scalar};
+use crate::gl::{Buffer, Format, Scalar};
 
 /// Roughly a kernel with a dozen fetches and no loop.
 const USUAL_COST: usize = 64;
@@ -244,8 +244,12 @@ impl<'a> Pass<'a> {
         let name = self.kernel.compiled.name();
         let complain = |mistake: String| Error::Binding(format!("{name}: {mistake}"));
         self.check_inputs().and_then(|()| self.check_targets(targets)).map_err(complain)?;
+        let (gpu, holds_floats) = (&self.kernel.gpu, |target: &&AnyArray| target.format() != Format::Colour);
+        if self.blend != Blend::Replace && !gpu.limits().float_blending && targets.iter().any(holds_floats) {
+            return Err(gpu.unsupported(format_args!("{name} blends floats"), "lacks EXT_float_blend"));
+        }
         let rectangles = self.region.rectangles(targets[0])?;
-        self.kernel.gpu.observed_pass(self, targets, || draw::draw(self, targets, &rectangles))
+        gpu.observed_pass(self, targets, || draw::draw(self, targets, &rectangles))
     }
 
     fn check_inputs(&self) -> Result<(), String> {

@@ -73,12 +73,12 @@ impl Kernel {
         self.compiled.name()
     }
 
-    /// Its fragment shader, as the driver saw it.
+    /// Its fragment shader, as desktop OpenGL sees it.
     pub fn fragment_text(&self) -> &ShaderText {
         &self.compiled.fragment
     }
 
-    /// Its vertex shader, as the driver saw it.
+    /// Its vertex shader, as desktop OpenGL sees it.
     pub fn vertex_text(&self) -> &ShaderText {
         &self.compiled.vertex
     }

@@ -70,8 +70,11 @@ impl<K: Key> Sort<K> {
     pub(crate) fn with_steps(gpu: &Gpu, shape: Shape, variant: Variant, steps: usize) -> Result<Self> {
         let ranks = gpu.zeros("ranks", Shape::line(shape.len()))?;
         let network = match variant {
-            Variant::Classic => Network::Classic(Box::new(Classic::new(gpu, shape.len())?)),
-            Variant::Tuned => Network::Tuned(Box::new(Tuned::new(gpu, shape.len(), steps)?)),
+            Variant::Tuned if gpu.limits().render_targets >= tuned::TARGETS => {
+                Network::Tuned(Box::new(Tuned::new(gpu, shape.len(), steps)?))
+            }
+            // The same network with one target, which is also the shape for OpenGL ES that grants too few.
+            _ => Network::Classic(Box::new(Classic::new(gpu, shape.len())?)),
         };
         let rank = gpu.kernel(for_texel::<K>("stream/sort/rank.frag"))?;
         Ok(Self { shape, rank, ranks, network, gather: Gather::new(gpu)? })

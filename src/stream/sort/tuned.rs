@@ -5,7 +5,7 @@ use crate::error::Result;
 use crate::stream::generic::powers_of_two_below;
 use crate::stream::{Array, Gpu, Kernel, PingPong, Shape, Source};
 
-const TARGETS: usize = 8;
+pub(super) const TARGETS: usize = 8;
 const GROUP: usize = 2 * TARGETS;
 /// Operations to sort or merge one group, roughly.
 const GROUP_COST: usize = 1024;

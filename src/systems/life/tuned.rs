@@ -83,7 +83,7 @@ impl Tuning {
 
     pub(super) fn tile(self, gpu: &Gpu, window: Rect) -> I64Vec2 {
         let fits = window.size().cmple(largest(gpu, SHORT_TILE)).all();
-        if window.area() < self.small_grid && fits { SHORT_TILE } else { TALL_TILE }
+        if window.area() < self.small_grid && fits { SHORT_TILE } else { tallest_tile(gpu) }
     }
 }
 
@@ -118,7 +118,7 @@ impl TunedBoard {
     }
 
     pub(super) fn largest(gpu: &Gpu) -> I64Vec2 {
-        largest(gpu, TALL_TILE)
+        largest(gpu, tallest_tile(gpu))
     }
 
     /// One pass, of no more generations than the fringe is deep.
@@ -245,6 +245,11 @@ pub(super) fn gates(tile: I64Vec2) -> usize {
 
 fn largest(gpu: &Gpu, tile: I64Vec2) -> I64Vec2 {
     tile * (gpu.limits().texture_size as i64 - 1) - 2 * MARGIN
+}
+
+/// A tile has a render target for each row, and OpenGL ES may grant only four.
+fn tallest_tile(gpu: &Gpu) -> I64Vec2 {
+    if gpu.limits().render_targets as i64 >= TALL_TILE.y { TALL_TILE } else { TALL_TILE.with_y(4) }
 }
 
 fn planes(gpu: &Gpu, name: &str, layout: Layout) -> Result<Planes> {

@@ -2,10 +2,11 @@
 
 use crate::error::Result;
 use crate::stream::{Array, Gpu, LOOP_BUDGET, Region, Shape, Source, Variant};
-use crate::verify::{Check, Comparison, sample};
+use crate::verify::{Check, Comparison, canary, sample};
 
 pub(super) fn checks() -> Vec<Check> {
     vec![
+        Check::new("stream/canary", Variant::Classic, canary),
         Check::new("stream/transfer", Variant::Classic, transfer),
         Check::new("stream/addressing", Variant::Classic, addressing),
         Check::new("stream/regions", Variant::Classic, regions),
