@@ -42,3 +42,28 @@ install_mesa() {
         install_debian libegl1 libegl-mesa0 libgl1-mesa-dri
     fi
 }
+
+# unpack_debian FOLDER SUITES PACKAGE...: unpacks packages into FOLDER/root, once, from the last of the Debian SUITES and
+# with the dependencies that the system lacks. It keeps its own apt state, so nothing on the system changes.
+unpack_debian() {
+    local folder=$1 suites=$2 suite mirror archive status=/var/lib/dpkg/status
+    shift 2
+    [ ! -d "$folder/root" ] || return 0
+    echo "note: unpacking $* into $folder" >&2
+    mkdir -p "$folder"/{lists/partial,cache/archives/partial}
+    # The system's packages are no use to those of another release.
+    [ "${suites%% *}" = bookworm ] || { status=$folder/status && : >"$status"; }
+    # shellcheck disable=SC2016
+    mirror=$(apt-get indextargets --no-release-info --format '$(RELEASE) $(REPO_URI)' | awk '$1 == "bookworm" { url = $2 } END { print url }')
+    for suite in $suites; do
+        echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $suite main"
+    done >"$folder/sources.list"
+    local apt=(apt-get -qq -o Dir::Etc::SourceList="$folder/sources.list" -o Dir::Etc::SourceParts=-
+        -o Dir::State::Lists="$folder/lists" -o Dir::State::status="$status" -o Dir::Cache="$folder/cache"
+        -o Acquire::Languages=none -o Debug::NoLocking=true -o APT::Sandbox::User="$(id -un)")
+    "${apt[@]}" update >&2
+    "${apt[@]}" -t "$suite" --yes --allow-downgrades --no-install-recommends --reinstall --download-only install "$@" >&2
+    for archive in "$folder"/cache/archives/*.deb; do dpkg-deb -x "$archive" "$folder/partial"; done
+    mv "$folder/partial" "$folder/root"
+    rm -r "$folder"/{lists,cache}
+}
