@@ -10,7 +10,7 @@
 //! | 4 | the CRC-32 of all that comes before |
 //!
 //! Hermite's state is mass, time, step, position, velocity, acceleration and jerk. A fixed step's is mass, the
-//! two parts of the position and the two of the velocity. Version 1 has no origin in its units, and
+//! two parts of the position and the two of the velocity. Version 1 has no origin or drift in its units, and
 //! neither an energy error nor a structure in its rows of diagnostics.
 
 use std::path::Path;

@@ -92,7 +92,7 @@ impl Survey<'_> {
         match (hazard, self.fixed_step) {
             (Hazard::Blurred, _) if in_floats => {
                 let allowed = if encounter.is_bound { BOUND_BLUR } else { PASSING_BLUR };
-                (self.blur(body) + self.blur(partner)) / (allowed * closest)
+                self.blur(encounter, stars) / (allowed * closest)
             }
             (Hazard::TooClose, _) if self.engine.is_tuned() => LEAST_SEPARATION2 / (closest * closest),
             (Hazard::TooWeak, _) if in_floats => WEAKEST_TIDE * closest.powi(3) / partner.mass,
@@ -113,12 +113,19 @@ impl Survey<'_> {
         }
     }
 
-    /// How far from its place a kernel may see a body. The tuned predictor moves it by a single float.
-    fn blur(&self, star: &Star) -> f64 {
-        let stored =
-            self.engine.float_precision().map_or(0.0, position_rounding) / 2.0 * star.position.length();
-        let step = if self.engine.is_tuned() && self.horizon > 0.0 { star.step } else { 0.0 };
-        stored + F32_ROUNDING * step * star.velocity.length()
+    /// How uncertain the pair's separation is. A velocity in one float adds its error over the time that they take
+    /// to pass.
+    fn blur(&self, encounter: &Encounter, stars: &[Star]) -> f64 {
+        let of_position = self.engine.float_precision().map_or(0.0, position_rounding) / 2.0;
+        let has_low_words =
+            self.engine.state_precision(self.integrator, stars.len()) == Some(Precision::DoubleSingle);
+        let of_velocity = if has_low_words { of_position } else { F32_ROUNDING };
+        let [a, b] = encounter.pair.map(|index| &stars[index]);
+        let passage = turning_time(encounter, stars).min(encounter.closest / a.velocity.distance(b.velocity));
+        let blur = |star: &Star| {
+            of_position * star.position.length() + of_velocity * star.velocity.length() * passage
+        };
+        blur(a) + blur(b)
     }
 
     fn describe(&self, hazard: Hazard, encounter: &Encounter, stars: &[Star]) -> String {
@@ -136,7 +143,7 @@ impl Survey<'_> {
         match hazard {
             Hazard::Blurred => format!(
                 "{meeting}, and this precision blurs their places by {:.1e}, so their orbit may be wrong; use {finer}",
-                encounter.pair.iter().map(|&index| self.blur(&stars[index])).sum::<f64>() * units.length
+                self.blur(encounter, stars) * units.length
             ),
             Hazard::TooClose => format!(
                 "{meeting}, and the tuned kernel softens every force by at least {:.1e}, so theirs is too weak; use \

@@ -152,10 +152,13 @@ impl Simulation {
 
     /// The bodies at the time reached, in the order of the input.
     pub fn snapshot(&mut self) -> Result<Snapshot> {
-        let Run { units, time, .. } = self.run;
+        let Run { units, time, elapsed, .. } = self.run;
         self.stars()?;
         let stars = self.cache.stars.iter().flatten();
-        Ok(Snapshot::new(time, stars.zip(&self.masses).map(|(star, &mass)| units.body(star, mass)).collect()))
+        Ok(Snapshot::new(
+            time,
+            stars.zip(&self.masses).map(|(star, &mass)| units.body(star, mass, elapsed)).collect(),
+        ))
     }
 
     /// A row `ax ay az jx jy jz potential` for each body at the time reached.

@@ -2,8 +2,8 @@
 //!
 //! A shader's float spans 10^±38, and the jerk holds r⁻⁵: the Earth's orbit in metres would underflow. So a run
 //! is rescaled until its size and its crossing time are near 1, with G folded into the masses. The scales
-//! are powers of two, so that nothing is rounded on the way in or out. A system far from the origin is moved to
-//! it, since a float spends its digits on the distance from there.
+//! are powers of two, so that nothing is rounded on the way in or out. The origin moves to a system that is far
+//! from it, and along with a fast one, since a float would spend its digits on what all the bodies share.
 
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
@@ -22,7 +22,8 @@ const CROSSINGS: f64 = 4.0;
 const FREE_FLIGHT: f64 = (1_u64 << 40) as f64;
 /// The largest rescaled coordinate or speed. Its square, summed, is still far inside a float's range.
 pub(super) const MAX_RESCALED: f64 = (1_u64 << 48) as f64;
-/// The origin moves along an axis on which the system lies this many times its size away. Nearer, floats lose
+/// The origin moves along an axis on which the system lies this many times its size away, or moves this
+/// many times as fast as its bodies do within it. Nearer, floats lose
 /// at most 4 of their bits, and pictures keep the input's frame.
 const FAR_OFF_CENTRE: f64 = 16.0;
 /// Scales lie between this and its inverse, so that the energy and the jerk fit an `f64`.
@@ -35,11 +36,14 @@ pub(super) struct Units {
     pub(super) time: f64,
     #[serde(default)]
     pub(super) origin: [f64; 3],
+    /// The velocity of that origin.
+    #[serde(default)]
+    pub(super) drift: [f64; 3],
 }
 
 impl Units {
     /// For bodies that are in internal units already.
-    pub(super) const ONE: Self = Self { length: 1.0, time: 1.0, origin: [0.0; 3] };
+    pub(super) const ONE: Self = Self { length: 1.0, time: 1.0, origin: [0.0; 3], drift: [0.0; 3] };
 
     /// The scales of these bodies. A cluster in standard N-body units keeps them.
     pub(super) fn of(bodies: &[Body], settings: &Settings) -> Result<Self> {
@@ -57,7 +61,10 @@ impl Units {
             (length, (length.powi(3) / attraction).sqrt().min(crossing))
         };
         let [length, time] = [length, time].map(nearest_power_of_two);
-        let units = Self { length, time, origin: origin(bodies, length) };
+        let (centre, velocity) = centre_of_mass(bodies);
+        let origin = offset(bodies, |body| body.position, centre, length);
+        let drift = offset(bodies, |body| body.velocity, velocity, length / time);
+        let units = Self { length, time, origin, drift };
         units.validate()?;
         let too_far = |body: &Body| {
             let star = units.star(body, settings.gravity);
@@ -93,18 +100,21 @@ impl Units {
         Star {
             mass: gravity * body.mass / (self.length * self.speed() * self.speed()),
             position: (DVec3::from(body.position) - DVec3::from(self.origin)) / self.length,
-            velocity: DVec3::from(body.velocity) / self.speed(),
+            velocity: (DVec3::from(body.velocity) - DVec3::from(self.drift)) / self.speed(),
             ..Star::default()
         }
     }
 
-    /// `mass` is the one that was read, since folding G into it may have rounded it.
-    pub(super) fn body(self, star: &Star, mass: f64) -> Body {
+    /// The body after `elapsed`. `mass` is the one that was read, since folding G into it may have rounded it.
+    pub(super) fn body(self, star: &Star, mass: f64, elapsed: f64) -> Body {
+        let drift = DVec3::from(self.drift);
+        let origin = DVec3::from(self.origin) + elapsed * self.time * drift;
+        // Subtracting a zero, unlike adding one, keeps the sign of −0.
+        let add = |vector: DVec3, offset: DVec3| (vector - (0.0 - offset)).into();
         Body {
             mass,
-            // Subtracting a zero, unlike adding one, keeps the sign of −0.
-            position: (star.position * self.length - (0.0 - DVec3::from(self.origin))).into(),
-            velocity: (star.velocity * self.speed()).into(),
+            position: add(star.position * self.length, origin),
+            velocity: add(star.velocity * self.speed(), drift),
         }
     }
 
@@ -120,14 +130,13 @@ impl Units {
     }
 }
 
-/// A point by the centre of mass, on each axis where that is far out and every body can be moved and come back
-/// unrounded.
-fn origin(bodies: &[Body], length: f64) -> [f64; 3] {
-    let (centre, _) = centre_of_mass(bodies);
+/// A vector near `mean`, on each axis where that is many times `unit` and every body can be moved by it and come
+/// back unrounded.
+fn offset(bodies: &[Body], vector: fn(&Body) -> [f64; 3], mean: DVec3, unit: f64) -> [f64; 3] {
     std::array::from_fn(|axis| {
-        let offset = (centre[axis] / length).round() * length;
-        let comes_back = |body: &Body| body.position[axis] - offset + offset == body.position[axis];
-        if offset.abs() >= FAR_OFF_CENTRE * length && bodies.iter().all(comes_back) { offset } else { 0.0 }
+        let offset = (mean[axis] / unit).round() * unit;
+        let comes_back = |body: &Body| vector(body)[axis] - offset + offset == vector(body)[axis];
+        if offset.abs() >= FAR_OFF_CENTRE * unit && bodies.iter().all(comes_back) { offset } else { 0.0 }
     })
 }
 
@@ -170,6 +179,6 @@ mod tests {
             [star.position.x, star.velocity.y].iter().all(|value| (0.5..2.0).contains(value)),
             "{star:?}"
         );
-        assert_eq!(units.body(&star, earth.mass), earth);
+        assert_eq!(units.body(&star, earth.mass, 0.0), earth);
     }
 }

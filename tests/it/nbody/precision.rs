@@ -98,6 +98,25 @@ fn a_system_far_from_the_origin_is_right_in_one_float_and_resumes_there() {
 }
 
 #[test]
+fn a_fast_system_is_right_and_a_fast_pair_within_a_slow_one_is_named() {
+    let folder = Folder::new();
+    let pair = "4 1 0 0 0 1 3000000.1\n4 -1 0 0 0 -1 3000000.3\n";
+    folder.write("fast.txt", pair);
+    is_quiet(&folder, "nbody fast.txt --until 1 --out cpu.txt --backend cpu");
+    assert_below(
+        rows(&folder, "cpu.txt").iter().map(|row| row[3] / 2.0).sum::<f64>() - 3_000_000.2,
+        1e-8,
+        "z",
+    );
+    for flags in ["", "--precision single", "--integrator leapfrog --precision single"] {
+        is_quiet(&folder, &format!("nbody fast.txt --until 1 --out end.txt --check {flags}"));
+        assert_below(worst_distance(&folder, "end.txt", "cpu.txt"), 1e-5, flags);
+    }
+    folder.write("flyby.txt", format!("{pair}1000 1e4 0 0 0 0 0\n"));
+    warns(&folder, "nbody flyby.txt --until 1", &["bodies 1 and 2", "--backend cpu"]);
+}
+
+#[test]
 fn ordinary_runs_have_no_warning() {
     let folder = cases();
     let runs = ["--plummer 64 --until 0.2", "figure8.txt --until 1", "kepler_e09.txt", "one.txt"];
