@@ -183,7 +183,5 @@ fn copy_texels<T: Texel>(
 }
 
 pub(super) fn check_copy(gpu: &Gpu, variant: Variant) -> Result<Comparison> {
-    let mut trial = copy(&Backend::Gl(gpu.clone(), variant), Scale::SMOKE)?;
-    trial.run()?;
-    trial.check()
+    copy(&Backend::Gl(gpu.clone(), variant), Scale::SMOKE)?.check()
 }
