@@ -66,7 +66,7 @@ impl Program {
     /// Reads a program's file or a shader, as its content shows. `-` is standard input.
     pub fn read(path: &Path) -> Result<Self> {
         let text = Self::text_of(&Files::Disk, path)?;
-        if path.is_file() && !Document::recognises(&text) {
+        if path.is_file() && !Document::recognises(path, &text) {
             return Ok(Self::shader(Source::file(path)));
         }
         Self::parse(&formats::shown(path).to_string_lossy(), &text)
@@ -74,7 +74,7 @@ impl Program {
 
     /// The same from a `text`, as if that were in the file `name`.
     pub fn parse(name: &str, text: &str) -> Result<Self> {
-        Ok(match Document::recognises(text) {
+        Ok(match Document::recognises(Path::new(name), text) {
             true => Self::new(Body::Document(Box::new(Document::parse(Path::new(name), text)?), Files::Disk)),
             false => Self::shader(Source::text(name, text)),
         })
@@ -84,7 +84,7 @@ impl Program {
     pub fn from_files(name: &str, files: impl IntoIterator<Item = (String, Vec<u8>)>) -> Result<Self> {
         let (path, files) = (Path::new(name), Files::in_memory(files));
         let text = Self::text_of(&files, path)?;
-        Ok(match Document::recognises(&text) {
+        Ok(match Document::recognises(path, &text) {
             true => Self::new(Body::Document(Box::new(Document::parse(path, &text)?), files)),
             false => Self::shader(files.shader(path, name)?),
         })
@@ -189,9 +189,10 @@ impl Program {
         self
     }
 
-    /// States what an array should be at the end, for [`Runner::judge`](super::Runner::judge).
+    /// States what an array should be at the end, for [`Runner::judge`](super::Runner::judge). It may have several
+    /// expectations.
     pub fn expect(&mut self, array: &str, expected: impl Into<Input>) -> &mut Self {
-        self.expected.put(array, expected.into());
+        self.expected.0.push((array.to_owned(), expected.into()));
         self
     }
 

@@ -105,8 +105,12 @@ pub(super) struct Document {
 }
 
 impl Document {
-    /// Whether a text is TOML. Past its comments or directives, no GLSL starts with `[` or with `word =`.
-    pub(super) fn recognises(text: &str) -> bool {
+    /// Whether a text is TOML. Past its comments or directives, no GLSL starts with `[` or with `word =`. Of a
+    /// text that is neither, the name decides whose mistakes it is told.
+    pub(super) fn recognises(path: &Path, text: &str) -> bool {
+        if path.extension().is_some_and(|end| end == "toml") && !text.contains("void") {
+            return true;
+        }
         let joined = text.replace("\\\r\n", "").replace("\\\n", "");
         let first = joined
             .lines()

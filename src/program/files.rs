@@ -38,7 +38,7 @@ impl Files {
     /// The shader at `path`, or if there is none, the embedded one called `name`, as `#include` would find it.
     pub(super) fn shader(&self, path: &Path, name: &str) -> Result<Source> {
         match self {
-            Self::Disk if path.exists() => return Ok(Source::file(path)),
+            Self::Disk if path.exists() && !path.is_dir() => return Ok(Source::file(path)),
             Self::Memory(files) if files.contains_key(&tidy(path)) => {
                 let (path, texts) = (
                     tidy(path),

@@ -7,12 +7,12 @@ use super::document::Document;
 use super::uniforms;
 use crate::error::Result;
 use crate::formats::text::decode;
-use crate::stream::{Scalar, Source, ValueType};
+use crate::stream::{GpuOptions, Scalar, Source, ValueType};
 
-/// A program's file is recognised as one, and each key in it leads back to a line.
+/// Each key of a program's file leads back to a line.
 pub(crate) fn program(bytes: &[u8]) -> Result<()> {
     let text = decode(bytes)?;
-    let _ = Document::recognises(&text);
+    let _ = Document::recognises(Path::new(""), &text);
     let document = Document::parse(Path::new("fuzz.toml"), &text)?;
     let tables = &document.tables;
     document.defines(&tables.define)?;
@@ -33,7 +33,9 @@ pub(crate) fn shader(bytes: &[u8]) -> Result<()> {
     assert!(numbers.into_iter().flatten().all(|number| f64::from(number as i32) == number));
     let source = Source::text("fuzz.frag", &code);
     for vertex in [None, Some(source.clone())] {
-        for stage in Translation::new(source.clone(), vertex, None, &|_| Ok(Vec::new()))?.stages() {
+        for stage in
+            Translation::new(source.clone(), vertex, &GpuOptions::default(), &|_| Ok(Vec::new()))?.stages()
+        {
             assert!(stage.as_str().trim_start().starts_with('#'));
             assert!(stage.origin(stage.as_str().lines().count()).is_some());
         }

@@ -17,7 +17,7 @@ pub struct Layout {
     pub channels: usize,
     /// The kind of its numbers.
     pub scalar: Scalar,
-    /// Whether it is a plane of one row that has no axis of its own on the host.
+    /// Whether it is a plane of one row, which with one channel has no axis of its own on the host.
     pub(super) is_row: bool,
 }
 
@@ -79,7 +79,7 @@ impl Layout {
 
     /// Its shape on the host.
     pub fn axes(self) -> Vec<usize> {
-        let rank = if self.is_row { 1 } else { self.shape.rank() };
+        let rank = if self.is_row && self.channels == 1 { 1 } else { self.shape.rank() };
         self.shape.extents()[..rank]
             .iter()
             .rev()

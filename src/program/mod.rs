@@ -39,12 +39,9 @@ mod files;
 #[cfg(any(test, fuzzing))]
 pub(crate) mod fuzz;
 mod layout;
-mod loops;
 mod plan;
-mod results;
 mod runner;
 mod shader;
-mod store;
 mod uniforms;
 
 pub(crate) use data::is_png;
@@ -53,7 +50,6 @@ pub use definition::Program;
 pub use expect::{Judgement, Tolerance};
 pub use files::Input;
 pub use layout::Layout;
-pub use loops::CutLoop;
 pub use plan::{ArrayPlan, Plan};
-pub use runner::{FirstNan, Passed, Runner};
+pub use runner::{CutLoop, FirstNan, Passed, Runner};
 pub use shader::{Bindings, Shader};

@@ -80,7 +80,7 @@ impl Shader {
                 .map(|each| each.name)
                 .collect())
         };
-        let translation = Translation::new(fragment, vertex, gpu.options().shaders.as_deref(), &probe)?;
+        let translation = Translation::new(fragment, vertex, &gpu.options(), &probe)?;
         let kernel = compile(translation.source_with(translation.fragment.clone()))?;
         let (mut samplers, mut uniforms, mut outputs) =
             (kernel.samplers(), kernel.uniforms(), kernel.outputs().to_vec());

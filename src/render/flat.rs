@@ -6,7 +6,7 @@ use super::lettering::{LETTER, STRIP};
 use super::viewpoint::{Bounds, Viewpoint};
 use super::{BACKGROUND, Canvas, Frame, palette, shader};
 use crate::error::Result;
-use crate::render::picture::{CellView, Cells, Heatmap, Palette, Resident};
+use crate::render::picture::{CellView, Cells, Heatmap, Resident};
 use crate::stream::reduce::{Operation, Reducer};
 use crate::stream::{Array, Gpu, Shape, Variant};
 
@@ -75,7 +75,7 @@ impl<'a> MeasuredHeatmap<'a> {
                 .set("slice", (viewpoint.dial.round() as i32).min(extents[2] - 1).max(0))
                 .set("origin", chart.origin.as_vec2().to_array())
                 .set("nodes_per_pixel", chart.pixels_per_unit.recip() as f32)
-                .set("smoothed", self.field.palette != Palette::Grey)
+                .set("smoothed", !self.field.is_sharp)
                 .set("palette", &stops[..])
                 .set("range", range)
                 .set("background", BACKGROUND)

@@ -102,6 +102,8 @@ pub struct Heatmap<'a> {
     pub(crate) name: &'a str,
     pub(crate) values: Values<'a, f32>,
     pub(crate) palette: Palette,
+    /// Whether each value is a square of one colour, with no contour lines.
+    pub(crate) is_sharp: bool,
     /// The values at the palette's two ends; by default the least and the greatest seen.
     pub range: Option<[f32; 2]>,
 }
@@ -109,7 +111,7 @@ pub struct Heatmap<'a> {
 impl<'a> Heatmap<'a> {
     /// `name` is for the legend.
     pub fn new(name: &'a str, values: impl Into<Values<'a, f32>>, palette: Palette) -> Self {
-        Self { name, values: values.into(), palette, range: None }
+        Self { name, values: values.into(), palette, is_sharp: palette == Palette::Grey, range: None }
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use crate::error::Result;
 use crate::gl::Api;
-use crate::glsl::{Library, UsedFiles};
+use crate::glsl::{Library, ShaderText, Source, UsedFiles};
 
 /// Where in the GPU a kernel runs. The shader's text is the same for both.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -56,6 +56,11 @@ impl GpuOptions {
     /// with these options or a clone of them.
     pub fn unused_shader_files(&self) -> Result<Vec<PathBuf>> {
         self.library()?.unused_replacements()
+    }
+
+    /// As [`Source::expand`], with the files under [`shaders`](Self::shaders), which then count as used.
+    pub fn expand(&self, source: &Source) -> Result<ShaderText> {
+        Ok(source.clone().assemble(&self.library()?)?.1)
     }
 
     pub(super) fn library(&self) -> Result<Library> {

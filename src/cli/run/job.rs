@@ -3,11 +3,12 @@
 use std::cell::RefCell;
 
 use super::reload::Texts;
-use super::{Arguments, MAX_STEPS, Order, Saves, summary};
+use super::{Arguments, Order, Saves, summary};
 use crate::cli::common::Run;
 use crate::cli::report::{Report, notice};
 use crate::cli::series::Series;
 use crate::cli::simulate::{Job, Plan, Schedule, simulate};
+use crate::cli::watch::ENDLESS;
 use crate::error::{Error, Result};
 use crate::formats::atomic;
 use crate::program::Runner;
@@ -15,6 +16,9 @@ use crate::render::picture::Picture;
 use crate::stream::Backend;
 use crate::systems::Stepping;
 use crate::verify::{Comparison, Verdict};
+
+/// The snapshots of an earlier series that are looked for before a run. A later one is found when it is due.
+const MOST_LOOKED_FOR: usize = 100_000;
 
 /// A program's state, which under `--watch` outlives a run.
 pub(super) struct Session<'a> {
@@ -46,7 +50,7 @@ impl<'a> Session<'a> {
     /// Takes the steps that were asked for, from wherever the runner is, and writes the results.
     pub(super) fn run(&mut self, mut run: Run) -> Result<Report> {
         let (flags, plan) = (self.flags, self.runner.plan());
-        let endless = (flags.pictures.view && (plan.evolves() || flags.watch)).then_some(MAX_STEPS.into());
+        let endless = (flags.pictures.view && (plan.evolves() || flags.watch)).then_some(ENDLESS);
         self.last =
             self.runner.steps() + flags.steps.map(u64::from).or(endless).or(plan.steps()).unwrap_or(1);
         let (job, watcher) = (RunJob { series: self.series()? }, flags.pictures.start(&flags.common, &run)?);
@@ -96,7 +100,9 @@ impl<'a> Session<'a> {
         series.prepare(first)?;
         if first > 0 {
             series.resume_at(first);
-        } else if let Some(step) = series.first_taken((0..=self.last).step_by(every as usize).skip(1)) {
+        } else if let Some(step) =
+            series.first_taken((0..=self.last).step_by(every as usize).skip(1).take(MOST_LOOKED_FOR))
+        {
             return Err(series.refusal(step));
         }
         Ok(Some(series))

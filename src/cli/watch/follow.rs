@@ -12,6 +12,8 @@ use crate::systems::Stepping;
 /// At its usual speed, a window shows a run in this many frames, but takes 1 to 10 steps a frame.
 const WINDOW_FRAMES: f64 = 1000.0;
 const MOST_STEPS_A_FRAME: f64 = 10.0;
+/// The steps of a run that goes on until its window is closed, and is shown a step a frame.
+pub(in crate::cli) const ENDLESS: u64 = 1 << 40;
 
 /// What the run loop is to do.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -88,7 +90,8 @@ impl<M: Moment> Follower<M> {
 
     /// The window's usual advance in a frame.
     fn stride(&self) -> f64 {
-        let stride = self.last.since(self.first) / WINDOW_FRAMES;
+        let span = self.last.since(self.first);
+        let stride = if M::STEP.is_some() && span == ENDLESS as f64 { 0.0 } else { span / WINDOW_FRAMES };
         M::STEP.map_or(stride, |step| stride.floor().clamp(step, MOST_STEPS_A_FRAME))
     }
 

@@ -8,7 +8,7 @@ mod slider;
 
 use clap::Args;
 
-pub(super) use follow::{Follower, Next};
+pub(super) use follow::{ENDLESS, Follower, Next};
 pub(super) use slider::Slider;
 
 use super::common::{Common, Run};

@@ -3,7 +3,7 @@
 
 use super::stage::Stage;
 use super::variables::Variable;
-use super::{OURS, Probe};
+use super::{OURS, Probe, snippet};
 use crate::error::Result;
 use crate::formats::text::{WORD, excerpt};
 use crate::stream::Source;
@@ -15,13 +15,6 @@ const COORDINATES: &str = "gl_TexCoord";
 const FIXED_INPUTS: [&str; 3] = ["gl_Color", "gl_SecondaryColor", "gl_FogFragCoord"];
 const WHAT_IS_GIVEN: &str = "without a vertex shader, a shader is given gl_FragCoord, gl_TexCoord[0] and one `in vec2`, \
                              which runs from 0 to 1 across the output";
-
-/// The corner of the pass's quads that a vertex is, in texels, as in lib/quad.glsl.
-const CORNER: &str = "\
-    ivec4 OURS_quad = output_rectangles[gl_VertexID / 6];
-    ivec2 OURS_side = (ivec2(0x16, 0x34) >> (gl_VertexID % 6)) & 1;
-    vec2 OURS_corner = vec2(OURS_quad.xy + OURS_side * OURS_quad.zw);
-";
 
 impl Stage {
     fn inputs(&self, storage: &str) -> Vec<Variable> {
@@ -140,11 +133,11 @@ impl Stage {
     /// For a vertex shader: gives its attributes the corners of the quad, with no vertex buffer. It returns whether
     /// there were any. The coordinate is `in_texels`, or else runs from 0 to 1.
     pub(super) fn feed_attributes(&mut self, in_texels: bool) -> Result<bool> {
-        let position = "vec4(2.0 * OURS_corner / vec2(output_size) - 1.0, 0.0, 1.0)";
+        let position = "vec4(2.0 * quadpass_corner / vec2(output_size) - 1.0, 0.0, 1.0)";
         let coordinate = if in_texels {
-            "vec4(OURS_corner, 0.0, 1.0)"
+            "vec4(quadpass_corner, 0.0, 1.0)"
         } else {
-            "vec4(OURS_corner / vec2(output_size), 0.0, 1.0)"
+            "vec4(quadpass_corner / vec2(output_size), 0.0, 1.0)"
         };
         let mut fills = String::new();
         for (fixed, value) in [("gl_Vertex", position), ("gl_MultiTexCoord0", coordinate)] {
@@ -188,8 +181,8 @@ impl Stage {
                 self.epilogue += &format!("uniform {declaration};\n");
             }
         }
-        let main = self.adopt("main");
-        self.epilogue += &format!("void main() {{\n{CORNER}{fills}{main}();\n}}").replace("OURS_", OURS);
+        self.adopt("main");
+        self.epilogue += &snippet(include_str!("../glsl/attributes.glsl")).replace("FILLS", &fills);
         Ok(true)
     }
 }

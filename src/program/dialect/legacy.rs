@@ -1,6 +1,6 @@
 //! The GLSL of 2007 and of WebGL, in the words of 3.30.
 
-use super::OURS;
+use super::snippet;
 use super::stage::{Stage, words};
 
 /// Names that a later version took, after the first version that has them.
@@ -44,18 +44,8 @@ const NOW_CORE: [&str; 9] = [
     "GL_EXT_shader_texture_lod",
 ];
 
-/// A rectangle texture is an ordinary one that is addressed in texels. The factor is 1 + 2^-21: it keeps a whole
-/// number from rounding down into the texel before.
-const RECTANGLE: &str = "\
-KINDvec4 OURS_texture2DRect(KINDsampler2D OURS_s, vec2 OURS_p) { \
-    return texture(OURS_s, OURS_p / vec2(textureSize(OURS_s, 0)) * 1.0000005); }
-KINDvec4 OURS_texture2DRectProj(KINDsampler2D OURS_s, vec3 OURS_p) { \
-    return OURS_texture2DRect(OURS_s, OURS_p.xy / OURS_p.z); }
-KINDvec4 OURS_texture2DRectProj(KINDsampler2D OURS_s, vec4 OURS_p) { return OURS_texture2DRectProj(OURS_s, OURS_p.xyw); }
-KINDvec4 OURS_texelFetch2DRect(KINDsampler2D OURS_s, ivec2 OURS_p) { return texelFetch(OURS_s, OURS_p, 0); }
-ivec2 OURS_textureSize2DRect(KINDsampler2D OURS_s) { return textureSize(OURS_s, 0); }
-";
-/// What later versions call them.
+const RECTANGLE: &str = include_str!("../glsl/rectangle.glsl");
+/// What later versions call its functions.
 const OVERLOADS: [(&str, &str); 4] = [
     ("texture", "texture2DRect"),
     ("textureProj", "texture2DRectProj"),
@@ -127,7 +117,7 @@ impl Stage {
             }
             if names.len() > before {
                 self.rename(&old, format!("{kind}sampler2D"));
-                self.prelude += &RECTANGLE.replace("KIND", kind).replace("OURS_", OURS);
+                self.prelude += &snippet(RECTANGLE).replace("KIND", kind);
             }
         }
         if names.is_empty() {
@@ -164,9 +154,10 @@ impl Stage {
         }
     }
 
-    pub(super) fn name_colour(&mut self) -> String {
+    pub(super) fn name_colour(&mut self) {
         let name = self.adopt("gl_FragColor");
-        self.prelude += &format!("layout(location = 0) out vec4 {name};\n");
-        name
+        if !self.declares("gl_FragColor") {
+            self.prelude += &format!("layout(location = 0) out vec4 {name};\n");
+        }
     }
 }

@@ -6,21 +6,25 @@ mod shadertoy;
 mod stage;
 mod variables;
 
-use std::path::Path;
-
 pub(super) use shadertoy::Frame;
 use stage::Stage;
 
 use crate::error::Result;
-use crate::stream::{ShaderText, Source};
+use crate::stream::{GpuOptions, ShaderText, Source};
 
 /// What starts each name that a translation makes. Taking it away gives the user's name back.
 pub(super) const OURS: &str = "quadpass_";
 /// What GLSL takes a text to be that does not say.
 const OLDEST_VERSION: &str = "110";
+const SHADERTOYS_VERSION: &str = "300 es";
 
 /// Compiles a fragment shader, and lists the uniforms that the driver kept.
 pub(super) type Probe<'a> = &'a dyn Fn(ShaderText) -> Result<Vec<String>>;
+
+/// A file of ../glsl/ without its comments, as is all of a text that has been expanded.
+pub(super) fn snippet(file: &str) -> String {
+    file.lines().filter(|line| !line.trim_start().starts_with("//")).flat_map(|line| [line, "\n"]).collect()
+}
 
 /// Both stages in GLSL 3.30, and what their words show.
 #[derive(Clone, Debug)]
@@ -40,16 +44,16 @@ pub(super) struct Translation {
 }
 
 impl Translation {
-    /// `replacements` is as [`GpuOptions::shaders`](crate::GpuOptions::shaders).
     pub(super) fn new(
         fragment: Source,
         vertex: Option<Source>,
-        replacements: Option<&Path>,
+        options: &GpuOptions,
         probe: Probe<'_>,
     ) -> Result<Self> {
         let read = |source: Source, varying| -> Result<Stage> {
-            let mut stage = Stage::new(source.or_version(OLDEST_VERSION).expand(replacements)?)?;
+            let mut stage = Stage::new(options.expand(&source.clone().or_version(OLDEST_VERSION))?)?;
             if stage.is_shadertoy() {
+                stage = Stage::new(options.expand(&source.or_version(SHADERTOYS_VERSION))?)?;
                 stage.complete_shadertoy();
             } else {
                 stage.free_taken_names();

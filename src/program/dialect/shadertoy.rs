@@ -1,5 +1,6 @@
 //! Shadertoy's `mainImage`, and the uniforms that its site supplies.
 
+use super::snippet;
 use super::stage::Stage;
 
 /// The type, the name and any size of each.
@@ -33,9 +34,8 @@ impl Stage {
         {
             self.prelude += &format!("uniform {kind} {name}{size};\n");
         }
-        let colour = self.name_colour();
-        self.epilogue +=
-            &format!("void main() {{ {colour} = vec4(0.0); mainImage({colour}, gl_FragCoord.xy); }}");
+        self.name_colour();
+        self.epilogue += &snippet(include_str!("../glsl/shadertoy.glsl"));
     }
 }
 

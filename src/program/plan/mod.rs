@@ -147,14 +147,22 @@ impl Plan {
 
     /// Whether the array `name` is nothing but zeros until the first step.
     pub(crate) fn starts_blank(&self, name: &str) -> bool {
-        let is_set_up = |index| {
-            self.ops[..self.step_start]
-                .iter()
-                .any(|op| matches!(op, Op::Draw(draw) if draw.writes.contains(&index)))
-        };
-        self.find(name)
-            .map(|index| self.holder(index, 0))
-            .is_ok_and(|index| self.arrays[index].first.is_none() && !is_set_up(index))
+        let index = self.find(name).map(|index| self.holder(index, 0));
+        index.is_ok_and(|index| self.arrays[index].first.is_none() && !self.sets_up(index))
+    }
+
+    /// Whether a set-up pass writes the array at `index`.
+    pub(super) fn sets_up(&self, index: usize) -> bool {
+        self.ops[..self.step_start]
+            .iter()
+            .any(|op| matches!(op, Op::Draw(draw) if draw.writes.contains(&index)))
+    }
+
+    pub(super) fn channels_reduced_into(&self, uniform: &str) -> Option<usize> {
+        self.ops.iter().find_map(|op| match op {
+            Op::Reduce { of, into, .. } if into == uniform => Some(self.arrays[*of].layout.channels),
+            _ => None,
+        })
     }
 
     /// What each expectation is compared with.

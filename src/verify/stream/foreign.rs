@@ -37,23 +37,12 @@ fn copy(gpu: &Gpu) -> Result<Comparison> {
     Ok(Comparison::exact(copied.into_typed::<f32>()?.download()?, values))
 }
 
-/// Each kernel copies an array. The rectangle's coordinates are whole numbers, on the very edges of their texels.
+/// Each kernel copies an array.
 fn dialects(gpu: &Gpu) -> Result<Comparison> {
-    const VERTEX: &str = "attribute vec2 position; varying vec2 uv;
-        void main() { uv = 0.5 * position + 0.5; gl_Position = vec4(position, 0.0, 1.0); }";
     let kernels = [
-        (
-            "uniform sampler2DRect a; void main() { gl_FragColor = texture2DRect(a, floor(gl_TexCoord[0].st)); }",
-            None,
-        ),
-        (
-            "uniform sampler2D a; varying vec2 uv; void main() { gl_FragData[0] = texture2D(a, uv); }",
-            Some(VERTEX),
-        ),
-        (
-            "uniform sampler2D a; void mainImage(out vec4 c, vec2 at) { c = texture(a, at / iResolution.xy); }",
-            None,
-        ),
+        (include_str!("dialects/rectangle.frag"), None),
+        (include_str!("dialects/webgl.frag"), Some(include_str!("dialects/webgl.vert"))),
+        (include_str!("dialects/shadertoy.frag"), None),
     ];
     let (shape, values) = (Shape::plane(61, 7), sample::floats(2, 61 * 7, -1.0..1.0));
     let array = gpu.upload("a", shape, &values)?;

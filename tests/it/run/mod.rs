@@ -74,6 +74,15 @@ fn a_line_stays_a_line_and_integers_stay_exact() {
 }
 
 #[test]
+fn a_line_with_channels_is_saved_as_one_row() {
+    let folder =
+        with_kernel("uniform sampler2D a;\nout vec2 x;\nvoid main() { x = texelFetch(a, HERE, 0).ra; }");
+    folder.write_npy("line.npy", &[3], [7_f32; 3]);
+    folder.json("run k.frag --input a=line.npy --out x.npy");
+    assert_eq!(folder.read_npy::<f32>("x.npy"), (vec![1, 3, 2], [7.0, 1.0].repeat(3)));
+}
+
+#[test]
 fn an_image_keeps_its_top_row_as_row_zero_and_a_coordinate_is_supplied() {
     let folder = with_kernel("in vec2 uv;\nout vec3 colour;\nvoid main() { colour = vec3(uv, 0.2); }");
     folder.json("run k.frag --size 2x4 --output colour=ramp.png");

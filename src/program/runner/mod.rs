@@ -1,21 +1,24 @@
 //! Carrying a plan out, a pass at a time.
 
+mod draw;
+mod loops;
+mod results;
+mod store;
+
 use std::collections::HashMap;
 
-use super::loops::{self, CutLoop};
+pub use self::loops::CutLoop;
+use self::store::{AnyReducer, Store};
 use super::plan::Plan;
 use super::plan::steps::{Loop, Op};
-use super::shader::Bindings;
-use super::store::{AnyReducer, Store};
 use crate::error::{Error, Result};
-use crate::stream::{Region, Scalar, foreign};
 
 /// A program's state on the GPU, and its place among its passes.
 #[derive(Debug)]
 pub struct Runner {
-    pub(super) plan: Plan,
+    plan: Plan,
     /// One for each of the plan's arrays.
-    pub(super) stores: Vec<Store>,
+    stores: Vec<Store>,
     /// One for each of its operations.
     memos: Vec<Memo>,
     /// What counters and reductions have set.
@@ -125,19 +128,26 @@ impl Runner {
     }
 
     /// Goes on under another `plan`, from the start of the present step. An array that has the same name and layout
-    /// keeps its values, and the set-up is not run again. After an error nothing has changed.
+    /// keeps its values. The set-up runs again only if it writes none of those.
     pub fn reload(&mut self, plan: Plan) -> Result<()> {
-        let mut new = Self::new(plan)?;
-        for (array, store) in new.plan.arrays.iter().zip(&mut new.stores) {
+        let (mut new, mut kept) = (Self::new(plan)?, Vec::new());
+        for (index, (array, store)) in new.plan.arrays.iter().zip(&mut new.stores).enumerate() {
             if let Some(old) =
                 self.plan.find(&array.name).ok().filter(|&old| self.plan.arrays[old].layout == array.layout)
             {
+                self.stores[old].set_sampling(array)?;
                 std::mem::swap(store, &mut self.stores[old]);
-                store.set_sampling(array)?;
+                kept.push(index);
             }
         }
-        new.values.extend(self.values.drain());
-        new.next = if self.next < self.plan.step_start { 0 } else { new.plan.step_start };
+        for (name, numbers) in self.values.drain() {
+            if new.plan.channels_reduced_into(&name) == Some(numbers.len()) {
+                new.values.insert(name, numbers);
+            }
+        }
+        if self.next >= self.plan.step_start && kept.into_iter().any(|index| new.plan.sets_up(index)) {
+            new.next = new.plan.step_start;
+        }
         *self = Self { steps: self.steps, stops_on_nan: self.stops_on_nan, granted: self.granted, ..new };
         Ok(())
     }
@@ -235,94 +245,5 @@ impl Runner {
         }
         self.values.extend(counter.iter().map(|(name, first)| (name.clone(), vec![first + *turns as f64])));
         Ok(*turns < *times)
-    }
-
-    fn draw(&mut self, at: usize) -> Result<()> {
-        let Op::Draw(draw) = &self.plan.ops[at] else { return Ok(()) };
-        self.values.extend(self.plan.counters.iter().map(|name| (name.clone(), vec![self.steps as f64])));
-        let source =
-            |index: usize| self.plan.arrays[index].fed_by.filter(|_| self.steps > 0).unwrap_or(index);
-        let is_read = |index: usize| draw.reads.iter().any(|read| source(read.1) == index);
-        for &index in draw.writes.iter().filter(|&&index| is_read(index)) {
-            self.stores[index].add_spare(&self.plan.arrays[index])?;
-        }
-        let mut targets =
-            Vec::from_iter(draw.writes.iter().map(|&index| self.stores[index].lend(is_read(index))));
-
-        let mut bindings = Bindings { step: self.steps, ..Bindings::new(targets[0].texture_size()) };
-        bindings.arrays.extend(
-            draw.reads.iter().map(|(name, index)| (name.as_str(), self.stores[source(*index)].current())),
-        );
-        let changing =
-            draw.changing.iter().filter_map(|name| Some((name.as_str(), &self.values.get(name)?[..])));
-        bindings
-            .uniforms
-            .extend(draw.fixed.iter().map(|(name, numbers)| (name.as_str(), &numbers[..])).chain(changing));
-        let (memo, covers) = (&mut self.memos[at], draw.covers_its_region());
-        let drawn = (|| {
-            memo.uses += 1;
-            if draw.shader.translation.first_loop.is_some()
-                && (std::mem::take(&mut memo.is_due) || loops::is_due(memo.uses))
-            {
-                let trial =
-                    || loops::try_out(draw, &bindings, &mut targets, &mut self.granted, &mut self.cut_loops);
-                memo.most_in_a_draw = Some(self.plan.gpu.uncounted(trial)?);
-            }
-            for (target, &index) in targets.iter_mut().zip(&draw.writes) {
-                let store = &self.stores[index];
-                if draw.clears {
-                    target.clear()?;
-                } else if is_read(index)
-                    && !(covers && (draw.region == Region::all() || store.last_writer == Some(at)))
-                {
-                    foreign::copy(store.current(), target)?;
-                }
-            }
-            draw.shader.with_pass(&bindings, |pass| {
-                memo.most_in_a_draw.inspect(|&most| _ = pass.at_most(most));
-                draw.shape(pass).write(&mut targets)
-            })
-        })();
-
-        for (target, &index) in targets.into_iter().zip(&draw.writes) {
-            self.stores[index].take_back(target, drawn.is_ok() || !is_read(index));
-            self.stores[index].last_writer = (drawn.is_ok() && is_read(index)).then_some(at);
-        }
-        drawn?;
-        if self.stops_on_nan { self.look_for_nan(at) } else { Ok(()) }
-    }
-
-    fn look_for_nan(&mut self, at: usize) -> Result<()> {
-        let Op::Draw(draw) = &self.plan.ops[at] else { return Ok(()) };
-        for &index in
-            draw.writes.iter().filter(|&&index| self.plan.arrays[index].layout.scalar == Scalar::Float)
-        {
-            let (array, shader) = (&self.plan.arrays[index], draw.shader.name());
-            let data = self.plan.gpu.uncounted(|| array.layout.download(self.stores[index].current()))?;
-            let Some(first) = data.values().position(f64::is_nan) else { continue };
-            let (step, element) = (self.steps, array.layout.element(first));
-            self.first_nan =
-                Some(FirstNan { step, shader: shader.to_owned(), array: array.name.clone(), element });
-            let when =
-                if at < self.plan.step_start { "the set-up".to_owned() } else { format!("step {step}") };
-            let pass = self.plan.ops[..=at].iter().skip(if at < self.plan.step_start {
-                0
-            } else {
-                self.plan.step_start
-            });
-            let number = pass.filter(|op| matches!(op, Op::Draw(_) | Op::Reduce { .. })).count();
-            let turn = self
-                .turns
-                .iter()
-                .rfind(|&&turns| turns > 0)
-                .map(|turns| format!(", in turn {} of its repeat,", turns + 1));
-            return Err(Error::Numerics(format!(
-                "in {when}, pass {number} ({shader}){} wrote the first NaN: to '{}', at {}",
-                turn.unwrap_or_default(),
-                array.name,
-                array.layout.place(first)
-            )));
-        }
-        Ok(())
     }
 }

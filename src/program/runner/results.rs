@@ -2,17 +2,17 @@
 
 use std::path::Path;
 
-use super::data::{Data, Numbers, is_png};
-use super::expect::Judgement;
-use super::plan::Plan;
-use super::runner::Runner;
+use super::Runner;
 use crate::error::{Result, refuse};
+use crate::program::data::{Data, Numbers, is_png};
+use crate::program::expect::{Expectation, Judgement};
+use crate::program::plan::Plan;
 use crate::render::picture::{Heatmap, Palette, Picture, Values};
-use crate::stream::{AnyArray, Array, Scalar, Shape, Source, Texel};
+use crate::stream::{AnyArray, Array, Scalar, Shape, Source, Texel, ValueType};
 
 impl Plan {
     /// The array and the channel that a name such as `velocity.x` stands for.
-    pub(super) fn view(&self, name: &str) -> Result<(usize, Option<usize>)> {
+    pub(in crate::program) fn view(&self, name: &str) -> Result<(usize, Option<usize>)> {
         let channel = |letter: &str| {
             ["r", "g", "b", "a", "x", "y", "z", "w", "0", "1", "2", "3"]
                 .iter()
@@ -77,7 +77,7 @@ impl Runner {
 
     /// Compares each array that the program has an expectation of.
     pub fn judge(&self) -> Result<Vec<Judgement>> {
-        let judge = |expectation: &super::expect::Expectation| {
+        let judge = |expectation: &Expectation| {
             let data = self.download(&expectation.array)?;
             Ok(expectation.judge(&if expectation.is_image { self.as_image(data) } else { data }))
         };
@@ -89,17 +89,14 @@ impl Runner {
     pub fn picture<'a>(&self, name: &'a str) -> Result<Picture<'a>> {
         let (index, channel) = self.plan.view(name)?;
         let index = self.plan.holder(index, self.steps());
-        Ok(match (channel, self.plan.arrays[index].layout.channels) {
-            (None, 3..) => Picture::Photo(Values::Made(self.unpack(index, "value")?)),
-            (None, 2) => {
-                Heatmap::new(name, Values::Made(self.unpack(index, "length(value.xy)")?), Palette::Viridis)
-                    .into()
-            }
-            _ => {
-                let one = self.unpack(index, &format!("value[{}]", channel.unwrap_or(0)))?;
-                Heatmap::new(name, Values::Made(one), Palette::Viridis).into()
-            }
-        })
+        let shown = match (channel, self.plan.arrays[index].layout.channels) {
+            (None, 3..) => return Ok(Picture::Photo(Values::Made(self.unpack(index, "value")?))),
+            (None, 2) => "length(value.xy)".to_owned(),
+            _ => format!("value[{}]", channel.unwrap_or(0)),
+        };
+        let heatmap = Heatmap::new(name, Values::Made(self.unpack(index, &shown)?), Palette::Viridis);
+        // The array need be no smooth field, and whoever debugs it wants to see its texels.
+        Ok(Heatmap { is_sharp: true, ..heatmap }.into())
     }
 
     /// A plane of what `shown` makes of each `value` of an array.
@@ -109,7 +106,7 @@ impl Runner {
         let [width, height] = if rank == 1 { array.texture_size() } else { [width, height] };
         let source = Source::library("render/unpack.frag")
             .define("SAMPLER", format!("{}sampler2D", array.format().scalar().prefix()))
-            .define("TEXEL", crate::stream::ValueType::vector(Scalar::Float, T::FORMAT.channels()))
+            .define("TEXEL", ValueType::vector(Scalar::Float, T::FORMAT.channels()))
             .define("SHOWN", shown);
         let mut plane = gpu.zeros("shown", Shape::plane(width, height))?;
         let first = if rank == 3 { (depth / 2 * width * height) as i32 } else { -1 };

@@ -1,7 +1,7 @@
 //! The textures of one array: its values, and a spare for a pass that reads what it writes.
 
-use super::plan::ArrayPlan;
 use crate::error::Result;
+use crate::program::plan::ArrayPlan;
 use crate::stream::reduce::{Operation, Reducer, cpu};
 use crate::stream::{AnyArray, Gpu, Scalar, Texel, Variant};
 

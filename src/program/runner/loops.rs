@@ -3,9 +3,10 @@
 
 use std::time::Duration;
 
-use super::plan::steps::{Draw, Extent};
-use super::shader::{Bindings, Shader};
 use crate::error::Result;
+use crate::program::dialect::snippet;
+use crate::program::plan::steps::{Draw, Extent};
+use crate::program::shader::{Bindings, Shader};
 use crate::stream::{AnyArray, Blend, Gpu, Kernel, Pass, Region, Scalar, ValueType, foreign};
 
 /// Twice the only cap that a driver is known to have.
@@ -18,19 +19,6 @@ const ENOUGH: Duration = Duration::from_millis(4);
 const FEWEST: usize = 64;
 /// Samples are taken from three places in each direction.
 const PLACES: usize = 9;
-
-/// A `main` that calls the user's and then runs one more loop. It discards the fragment unless that loop was cut, and
-/// otherwise makes sure that FIRST, a number of an output, is not zero.
-const LAST_LOOP: &str = "
-#undef main
-uniform uint quadpass_turns;
-void main() {
-    quadpass_tried();
-    uint quadpass_made = 0u, quadpass_noise = 3u;
-    for (; quadpass_made < quadpass_turns && quadpass_noise != 1u; quadpass_made++) quadpass_noise *= quadpass_noise + 2u;
-    if (quadpass_made == quadpass_turns) discard;
-    if (FIRST == KIND(0)) FIRST = KIND(1);
-}";
 
 /// A shader whose loops the driver ended early, so that its results are wrong.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -164,12 +152,13 @@ fn with_last_loop(gpu: &Gpu, shader: &Shader) -> Result<Kernel> {
     let (text, output) = (&shader.translation.fragment, &shader.outputs()[0]);
     let kind = output.kind.unwrap_or(ValueType::vector(Scalar::Float, 1));
     let first = format!("{}{}", shader.in_kernel(&output.name), if kind.rows > 1 { ".x" } else { "" });
-    let main =
-        LAST_LOOP.replace("KIND", &ValueType::vector(kind.scalar, 1).to_string()).replace("FIRST", &first);
+    let main = snippet(include_str!("../glsl/last_loop.glsl"))
+        .replace("KIND", &ValueType::vector(kind.scalar, 1).to_string())
+        .replace("FIRST", &first);
     let last = text.as_str().lines().count();
     let text = text.rewrite(|number, line| match number {
         1 => format!("{line}\n#define main quadpass_tried"),
-        _ if number == last => format!("{line}{main}"),
+        _ if number == last => format!("{line}\n{main}"),
         _ => line.to_owned(),
     });
     gpu.kernel(shader.translation.source_with(text))
