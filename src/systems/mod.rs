@@ -35,6 +35,12 @@ impl System {
 pub(crate) const SYSTEMS: [System; 6] =
     [life::SYSTEM, nbody::SYSTEM, grid::SYSTEM, potential::SYSTEM, particles::SYSTEM, qcd::SYSTEM];
 
+/// Every check that `quadpass verify` runs, for a program that wants to [`require`](verify::require) them of its
+/// own driver.
+pub fn built_in_checks() -> Vec<Check> {
+    checks(&SYSTEMS)
+}
+
 /// The stream library's checks, then each system's.
 pub(crate) fn checks(systems: &[System]) -> Vec<Check> {
     verify::stream::checks().into_iter().chain(systems.iter().flat_map(|system| (system.checks)())).collect()

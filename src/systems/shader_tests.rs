@@ -1,4 +1,4 @@
-//! Tests of the shaders as a whole: that each is valid GLSL 3.30 and ES 3.00, and that the checks can fail.
+//! Tests of the shaders as a whole: that each is valid GLSL 3.30 and ES 3.00, and that some check draws it.
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
@@ -8,10 +8,8 @@ use std::process::Command;
 use std::rc::Rc;
 use std::sync::LazyLock;
 
-use serde::Deserialize;
-
 use super::{SYSTEMS, checks};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::stream::{Gpu, ShaderSet, Source};
 use crate::trace::{Observer, PassRecord};
 use crate::verify::Outcome;
@@ -19,21 +17,17 @@ use crate::verify::Outcome;
 /// What the checks draw.
 #[derive(Default)]
 struct Survey {
-    running: usize,
-    /// For each file under glsl/, the checks that draw with it.
-    users: BTreeMap<String, BTreeSet<usize>>,
+    /// The files under glsl/.
+    files: BTreeSet<String>,
     /// Each stage as the driver saw it, with the name of its file.
     stages: BTreeMap<String, String>,
-    seconds: Vec<f64>,
 }
 
 impl Observer for Survey {
     fn drawn(&mut self, record: PassRecord<'_, '_>) -> Result<()> {
         let kernel = record.pass.kernel();
         for stage in [kernel.vertex_text(), kernel.fragment_text()] {
-            for (file, _) in stage.files() {
-                self.users.entry(file.to_owned()).or_default().insert(self.running);
-            }
+            self.files.extend(stage.files().map(|(file, _)| file.to_owned()));
             if !self.stages.contains_key(stage.as_str()) {
                 self.stages.insert(stage.as_str().to_owned(), stage.name().to_owned());
             }
@@ -42,7 +36,7 @@ impl Observer for Survey {
     }
 }
 
-/// `QUADPASS_CHECKS=life` narrows these tests to one system's checks and mutants.
+/// `QUADPASS_CHECKS=life` narrows these tests to one system's checks.
 fn selected(name: &str) -> bool {
     std::env::var("QUADPASS_CHECKS").map_or(true, |prefix| name.starts_with(&prefix))
 }
@@ -50,11 +44,8 @@ fn selected(name: &str) -> bool {
 static SURVEY: LazyLock<Survey> = LazyLock::new(|| {
     let (gpu, survey) = (Gpu::headless().unwrap(), Rc::new(RefCell::new(Survey::default())));
     gpu.observe(Some(survey.clone()));
-    for (index, check) in checks(&SYSTEMS).iter().enumerate() {
-        survey.borrow_mut().running = index;
-        let outcome = selected(&check.name).then(|| Outcome::of(check, &gpu).unwrap());
-        assert_eq!(outcome.as_ref().and_then(Outcome::failure), None, "{} ({})", check.name, check.variant);
-        survey.borrow_mut().seconds.push(outcome.map_or(0.0, |outcome| outcome.seconds));
+    for check in checks(&SYSTEMS).iter().filter(|check| selected(&check.name)) {
+        assert_eq!(Outcome::of(check, &gpu).unwrap().failure(), None, "{check:?}");
     }
     survey.take()
 });
@@ -104,7 +95,7 @@ fn stages_under(folder: &Path) -> Vec<PathBuf> {
 fn glslang_accepts_every_shader() {
     let mut stages = SURVEY.stages.clone();
     for (path, _) in ShaderSet::all_files().iter().copied().filter(|(path, _)| selected(path)) {
-        if !SURVEY.users.contains_key(path) {
+        if !SURVEY.files.contains(path) {
             assert!(!computes(path), "no check draws with {path}");
             if !path.ends_with(".glsl") {
                 stages
@@ -121,7 +112,8 @@ fn glslang_accepts_every_shader() {
     for (number, (text, name)) in stages.iter().enumerate() {
         // glslang lets these through, and so does Mesa; the core profile has neither.
         for relic in ["gl_FragColor", "gl_FragData", "texture2D", "#extension"] {
-            assert!(!text.contains(relic), "{name} uses {relic}");
+            let mut words = text.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '#');
+            assert!(!words.any(|word| word.starts_with(relic)), "{name} uses {relic}");
         }
         assert!(text.starts_with("#version 330 core\n"), "{name} is not GLSL 3.30 core");
         assert_eq!(undefined_in_conditions(text), [""; 0], "{name} tests macros that it lacks");
@@ -134,61 +126,4 @@ fn glslang_accepts_every_shader() {
     }
     let output = glslang.output().expect("glslangValidator is missing; scripts/test installs it");
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stdout));
-}
-
-#[derive(Deserialize)]
-struct Mutants {
-    mutant: Vec<Mutant>,
-}
-
-/// A change to a shader that compiles, but computes wrongly.
-#[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Mutant {
-    file: String,
-    from: String,
-    to: String,
-}
-
-impl Mutant {
-    fn all() -> Vec<Self> {
-        let lists = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/mutants")).unwrap();
-        let parse = |path| toml::from_str::<Mutants>(&fs::read_to_string(path).unwrap()).unwrap().mutant;
-        lists.flat_map(|list| parse(list.unwrap().path())).filter(|mutant| selected(&mutant.file)).collect()
-    }
-
-    fn is_noticed(&self) -> bool {
-        let (_, text) =
-            ShaderSet::all_files().iter().copied().find(|(path, _)| *path == self.file).expect(&self.file);
-        assert!(text.contains(&self.from), "{self:?} no longer applies");
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join(&self.file);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, text.replacen(&self.from, &self.to, 1)).unwrap();
-        let gpu = crate::testing::gpu_with(|options| options.shaders = Some(folder.path().into()));
-        let (checks, mut users) =
-            (checks(&SYSTEMS), Vec::from_iter(SURVEY.users[&self.file].iter().copied()));
-        users.sort_by(|&a, &b| SURVEY.seconds[a].total_cmp(&SURVEY.seconds[b]));
-        users.into_iter().any(|user| match (checks[user].run)(&gpu) {
-            Ok(comparison) => !comparison.ok(),
-            Err(Error::Numerics(_)) => true,
-            Err(error) => panic!("{self:?} must compute wrongly, not fail to run: {error}"),
-        })
-    }
-}
-
-#[test]
-fn every_computing_shader_has_a_mutant_that_the_checks_notice() {
-    let mutants = Mutant::all();
-    let unmutated = ShaderSet::all_files().iter().copied().filter(|&(path, text)| {
-        // A file of declarations alone computes nothing.
-        selected(path)
-            && computes(path)
-            && text.contains('{')
-            && mutants.iter().all(|mutant| mutant.file != path)
-    });
-    let unmutated: Vec<_> = unmutated.map(|(path, _)| path).collect();
-    assert!(unmutated.is_empty(), "tests/mutants/ has nothing for {unmutated:?}");
-    let survivors: Vec<_> = mutants.iter().filter(|mutant| !mutant.is_noticed()).collect();
-    assert!(survivors.is_empty(), "no check notices {survivors:#?}");
 }

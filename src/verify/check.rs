@@ -30,6 +30,21 @@ impl Check {
         Self { name: name.into(), variant, run: Box::new(run) }
     }
 
+    /// Its name, which two checks share if they differ only in their path.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The path that it takes.
+    pub fn variant(&self) -> Variant {
+        self.variant
+    }
+
+    /// Runs it. It has passed if the comparison is [`ok`](Comparison::ok).
+    pub fn run(&self, gpu: &Gpu) -> Result<Comparison> {
+        (self.run)(gpu)
+    }
+
     /// The first part of its name.
     pub(crate) fn system(&self) -> &str {
         self.name.split('/').next().unwrap_or_default()
