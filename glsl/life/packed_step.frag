@@ -11,6 +11,8 @@
 // With every loop unrolled, each index is a constant and the array becomes registers. NVIDIA's
 // compiler has to be told; others ignore a pragma that they do not know.
 #pragma optionNV(unroll all)
+// As a compute shader. A grid has few tiles across, and a narrow group hangs over its edge the least.
+#pragma work_group 4 16
 
 #include "life/packed.glsl"
 #include "life/packed_rule.glsl"

@@ -8,6 +8,9 @@
 #include "lib/array.glsl"
 #include "lib/exact.glsl"
 
+// As a compute shader. All its groups run at once, and large ones are dealt out more evenly.
+#pragma work_group 16 16
+
 struct Run {
     vec4 start;  // its first cell
     vec4 masses[2];

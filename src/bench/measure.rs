@@ -24,6 +24,8 @@ pub struct Measurement {
     /// What the median run did: by its own account, in draw calls, and as the GPU counted.
     pub(crate) work: Work,
     pub(crate) passes: u64,
+    /// Those of them that were dispatches.
+    pub(crate) compute_passes: u64,
     pub(crate) tally: Tally,
     /// What the last run left, against the right answer.
     pub check: Comparison,
@@ -49,16 +51,18 @@ struct Run {
     seconds: f64,
     work: Work,
     passes: u64,
+    compute_passes: u64,
     tally: Tally,
 }
 
 impl Run {
     fn of(backend: &Backend, trial: &mut Trial) -> Result<Self> {
-        let passes = || backend.gpu().map_or(0, Gpu::passes);
+        let passes = || backend.gpu().map_or([0; 2], |gpu| [gpu.passes(), gpu.compute_passes()]);
         let tally = || backend.gpu().map(Gpu::take_tally).unwrap_or_default();
         let (before, _) = (passes(), tally());
         let (work, time) = backend.time(|| trial.run())?;
-        Ok(Self { seconds: time.as_secs_f64(), work, passes: passes() - before, tally: tally() })
+        let [passes, compute_passes] = [0, 1].map(|kind| passes()[kind] - before[kind]);
+        Ok(Self { seconds: time.as_secs_f64(), work, passes, compute_passes, tally: tally() })
     }
 }
 
@@ -81,10 +85,20 @@ pub(crate) fn measure(
         }
     }
     runs.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
-    let Run { seconds, work, passes, tally } = runs[(runs.len() - 1) / 2];
+    let Run { seconds, work, passes, compute_passes, tally } = runs[(runs.len() - 1) / 2];
     let fastest = runs[0].seconds;
     let spread = (runs[runs.len() - 1].seconds - fastest) / seconds;
-    Ok(Measurement { check: trial.check()?, size: trial.size, seconds, fastest, spread, work, passes, tally })
+    Ok(Measurement {
+        check: trial.check()?,
+        size: trial.size,
+        seconds,
+        fastest,
+        spread,
+        work,
+        passes,
+        compute_passes,
+        tally,
+    })
 }
 
 fn are_enough(runs: &[Run]) -> bool {

@@ -7,7 +7,7 @@ use std::time::Duration;
 use clap::{Args, ValueEnum};
 
 use super::progress::Progress;
-use super::report::Report;
+use super::report::{Report, notice};
 use super::{driver, ignored, trace};
 use crate::error::{Result, refuse};
 use crate::stream::{Api, Backend, Gpu, GpuOptions, Stage, Variant};
@@ -114,6 +114,7 @@ impl Common {
         options.minimum_limits = self.minimum_limits;
         let gpu = Gpu::open(&options)?;
         driver::opened(gpu.device());
+        driver::computes_on(gpu.stage());
         ignored::opened(gpu.options());
         self.trace.as_deref().map_or(Ok(()), |folder| trace::begin(folder, &gpu))?;
         Ok(gpu)
@@ -138,6 +139,16 @@ impl Common {
     /// For a command that must ask the device how large an input may be, before it has read all of that.
     pub(super) fn start_when_needed(&self) -> PendingRun<'_> {
         PendingRun { common: self, run: OnceCell::new() }
+    }
+}
+
+/// After a run of this length, it is worth a moment to time the other stage.
+const LONG_RUN: Duration = Duration::from_secs(2);
+
+/// Says so if this card is far faster on the other stage.
+pub(super) fn advise_on_stage(gpu: &Gpu) {
+    if let Some((stage, gain)) = crate::bench::faster_stage(gpu) {
+        notice(format!("this card does arithmetic {gain:.0} times as fast with --stage {stage}"));
     }
 }
 
@@ -209,7 +220,10 @@ impl Run {
         report.put("backend", if self.backend.gpu().is_some() { "gl" } else { "cpu" });
         report.put("kernel", self.variant.to_string()).put("renderer", renderer);
         if let Some(gpu) = self.backend.gpu() {
-            report.put("stage", gpu.stage().to_string()).put("compute_passes", self.compute_passes);
+            report.put("compute_passes", self.compute_passes);
+            if self.time > LONG_RUN {
+                advise_on_stage(gpu);
+            }
         }
         report.put("passes", self.passes).number("seconds", self.time.as_secs_f64());
         Ok(report)

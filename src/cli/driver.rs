@@ -2,14 +2,16 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use parking_lot::Mutex;
 use serde_json::{Map, Value, json};
 
 use super::report::notice;
-use crate::stream::{Device, Gpu};
+use crate::stream::{Device, Gpu, Stage};
 
 static OPENED: Mutex<Option<Device>> = Mutex::new(None);
+static STAGE: OnceLock<Stage> = OnceLock::new();
 
 /// Keeps the device for the report, and says so if a GPU is going to waste.
 pub(super) fn opened(device: &Device) {
@@ -28,11 +30,17 @@ pub(super) fn opened(device: &Device) {
     }
 }
 
+/// The command computes on this stage.
+pub(super) fn computes_on(stage: Stage) {
+    let _ = STAGE.set(stage);
+}
+
 /// Adds the keys that every report has: our version, and the driver's if one was opened.
 pub(super) fn sign(fields: &mut Map<String, Value>) {
     let device = OPENED.lock();
     fields.insert("version".to_owned(), json!(device.as_ref().map(|device| &device.version)));
     fields.extend(device.as_ref().map(|device| ("api".to_owned(), json!(device.api))));
+    fields.extend(STAGE.get().map(|stage| ("stage".to_owned(), stage.to_string().into())));
     fields.insert("quadpass".to_owned(), env!("CARGO_PKG_VERSION").into());
 }
 

@@ -11,7 +11,11 @@ use crate::stream::GpuOptions;
 
 /// The flags that a command never uses, though every command takes them, and why.
 const NEVER_USED: [(&str, &[&str], &str); 5] = [
-    ("info", &["--backend", "--kernel", "--check", "--shaders", "--trace"], "info computes nothing"),
+    (
+        "info",
+        &["--backend", "--kernel", "--check", "--shaders", "--trace", "--stage"],
+        "info computes nothing",
+    ),
     ("info", &["--minimum-limits"], "info lists the devices' own limits"),
     ("verify", &["--check"], "verify always compares with the CPU path"),
     ("bench", &["--check"], "bench always checks its workloads, and never an experiment"),
@@ -58,7 +62,7 @@ pub(super) fn opened(options: GpuOptions) {
 pub(super) fn end() {
     let Some(options) = OPENED.take() else {
         return note(
-            &["--device", "--api", "--shaders", "--minimum-limits"],
+            &["--device", "--api", "--stage", "--shaders", "--minimum-limits"],
             "nothing in this run uses a driver",
         );
     };

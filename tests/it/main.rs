@@ -19,5 +19,6 @@ mod released;
 mod run;
 mod scan;
 mod sort;
+mod stages;
 mod verify;
 mod view;

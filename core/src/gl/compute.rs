@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use glow::HasContext;
 
-use super::context::Context;
+use super::context::{Context, Current};
 use super::recorder::call;
 use super::{Buffer, Program, Texture, Uniform, Value};
 use crate::error::Result;
@@ -44,6 +44,9 @@ impl Context {
 
     pub(crate) fn set_dispatch_state(&self, state: DispatchState<'_>) -> Result<()> {
         let gl = self.current()?;
+        // Its fetches must wait for earlier stores, and its stores for any earlier use of their textures.
+        gl.barrier();
+        self.has_unseen_stores.set(true);
         gl.bind_arguments(state.program, state.textures, state.blocks, state.uniforms);
         // SAFETY: current, and a program with a compute shader exists only where these functions do.
         unsafe {
@@ -51,12 +54,6 @@ impl Context {
                 self.host().inspect(|host| host.set_aside_image(&gl, unit));
                 let (id, format) = (Some(texture.id), texture.format.enumerants().0);
                 call!(gl, bind_image_texture(unit, id, 0, false, 0, glow::WRITE_ONLY, format));
-            }
-            // The stores must wait for any draw, clear or upload that used these textures.
-            static BEFORE: std::sync::LazyLock<bool> =
-                std::sync::LazyLock::new(|| std::env::var_os("QP_NO_BEFORE").is_none());
-            if *BEFORE {
-                call!(gl, memory_barrier(glow::SHADER_IMAGE_ACCESS_BARRIER_BIT));
             }
         }
         Ok(())
@@ -70,12 +67,18 @@ impl Context {
         unsafe { call!(gl, dispatch_compute(across as u32, up as u32, 1u32)) };
         Ok(())
     }
+}
 
-    /// Makes the stores of every dispatch so far visible to whatever follows.
-    pub(crate) fn barrier(&self) -> Result<()> {
-        let gl = self.current()?;
-        // SAFETY: as above.
-        unsafe { call!(gl, memory_barrier(EVERY_USE)) };
-        Ok(())
+impl Current<'_> {
+    /// Comes before any other use of a texture: a draw, a clear, a transfer, or a host's own work.
+    pub(super) fn wait_for_dispatches(&self) {
+        if self.context.has_unseen_stores.take() {
+            self.barrier();
+        }
+    }
+
+    fn barrier(&self) {
+        // SAFETY: current, and only a context with compute shaders dispatches.
+        unsafe { call!(self, memory_barrier(EVERY_USE)) };
     }
 }

@@ -57,6 +57,8 @@ pub(crate) struct Context {
     pub(super) framebuffers: RefCell<FramebufferCache>,
     /// The buffer through which large uploads go, once there has been one.
     pub(super) staging: Cell<Option<glow::Buffer>>,
+    /// Whether the last use of a texture was a dispatch, whose stores nothing sees until a barrier.
+    pub(super) has_unseen_stores: Cell<bool>,
     /// The calls made since recording began.
     pub(super) recorded: RefCell<Option<Vec<String>>>,
     pub(crate) device: Device,
@@ -141,6 +143,7 @@ impl Context {
             functions,
             framebuffers: RefCell::default(),
             staging: Cell::default(),
+            has_unseen_stores: Cell::new(false),
             recorded: RefCell::default(),
             quirks: Quirks::of(&device),
             device,
@@ -332,6 +335,7 @@ impl Drop for Current<'_> {
         if let Some(host) = self.context.host()
             && host.leave()
         {
+            self.wait_for_dispatches();
             self.context.kept_error.set(self.take_errors());
             host.restore(self);
         }

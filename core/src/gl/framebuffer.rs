@@ -37,6 +37,7 @@ pub(super) type FramebufferCache = HashMap<Attachments, glow::Framebuffer>;
 impl Current<'_> {
     /// Makes `attachments` the target of draws, and their first texture the source of `glReadPixels`.
     pub(super) fn bind_attachments(&self, attachments: Attachments) -> Result<()> {
+        self.wait_for_dispatches();
         let known = self.context.framebuffers.borrow().get(&attachments).copied();
         match known {
             // SAFETY: current.

@@ -150,6 +150,7 @@ impl Texture {
     unsafe fn copy_in<'a>(&self, gl: &Current, area: Rectangle, texels: impl Fn() -> PixelUnpackData<'a>) {
         let (_, transfer, kind) = self.format.enumerants();
         let [x, y, width, height] = area.to_gl();
+        gl.wait_for_dispatches();
         // SAFETY: current, and the caller vouches for the rest.
         unsafe {
             call!(gl, bind_texture(glow::TEXTURE_2D, Some(self.id)));

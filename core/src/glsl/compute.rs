@@ -10,8 +10,17 @@ use std::ops::Range;
 use super::tokens::{Token, tokens};
 use crate::gl::Scalar;
 
-/// The `ivec4` that holds x, y, width and height of what one dispatch computes.
+/// The `ivec4` that holds x, y, width and height of what one dispatch computes. With a negative height, the
+/// work groups start from the last row.
 pub(crate) const AREA: &str = "quadpass_area";
+
+/// The width and height in a line such as `#pragma work_group 4 16`. Compilers ignore a pragma that they do not know.
+pub(crate) fn stated_group(fragment: &str) -> Option<[usize; 2]> {
+    fragment.lines().find_map(|line| match Vec::from_iter(line.split_whitespace())[..] {
+        ["#pragma", "work_group", width, height] => Some([width.parse().ok()?, height.parse().ok()?]),
+        _ => None,
+    })
+}
 
 /// `fragment` has no comments. Output n, by its name and kind of number, goes to image unit n.
 pub(crate) fn as_compute_shader(
@@ -50,8 +59,10 @@ pub(crate) fn as_compute_shader(
         text,
         "void main()
         {{
-            if (any(greaterThanEqual(ivec2(gl_GlobalInvocationID), {AREA}.zw))) return;
-            ivec2 quadpass_place = {AREA}.xy + ivec2(gl_GlobalInvocationID);
+            ivec2 quadpass_place = ivec2(gl_GlobalInvocationID);
+            if ({AREA}.w < 0) quadpass_place.y = int(gl_NumWorkGroups.y) * {height} - 1 - quadpass_place.y;
+            if (any(greaterThanEqual(quadpass_place, abs({AREA}.zw)))) return;
+            quadpass_place += {AREA}.xy;
             quadpass_coordinate = vec4(vec2(quadpass_place) + 0.5, 0.5, 1.0);
             quadpass_main();
             if (quadpass_kept) {{ {stores}}}

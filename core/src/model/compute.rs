@@ -9,7 +9,7 @@ use super::kernel::Compiled;
 use super::{AnyArray, Blend, Geometry, Gpu, Pass, Stage};
 use crate::error::Result;
 use crate::gl::{DispatchState, MAX_TARGETS, Program, Rectangle, Scalar, Uniform, UniformType};
-use crate::glsl::compute::{AREA, as_compute_shader};
+use crate::glsl::compute::{AREA, as_compute_shader, stated_group};
 
 /// What a kernel's compute shader depends on besides its text: the size of a work group, and the kind of number in
 /// each target.
@@ -54,12 +54,9 @@ impl ComputeProgram {
     fn build(gpu: &Gpu, kernel: &Compiled, (group, scalars): &Form) -> Result<Option<Self>> {
         let outputs =
             Vec::from_iter(kernel.outputs.iter().map(|output| output.name.as_str()).zip(scalars.clone()));
-        let text = as_compute_shader(&kernel.fragment.text, &outputs, *group);
-        let built = Program::build_compute(gpu.context(), &text)?;
-        if let (Err(failure), true) = (&built, std::env::var_os("QP_LOG").is_some()) {
-            eprintln!("{}: {}", kernel.name(), failure.log);
-        }
-        let Ok(program) = built else { return Ok(None) };
+        let group = stated_group(&kernel.fragment.text).unwrap_or(*group);
+        let text = as_compute_shader(&kernel.fragment.text, &outputs, group);
+        let Ok(program) = Program::build_compute(gpu.context(), &text)? else { return Ok(None) };
         let mut uniforms = program.uniforms()?;
         // A sampler that only this program kept has no effect, but must not share a unit with another type.
         let mut spare_unit = kernel.inputs.len();
@@ -77,7 +74,7 @@ impl ComputeProgram {
         let output_size = take("output_size");
         // With no store left there is no area either, and nothing to gain.
         let Some(area) = take(AREA) else { return Ok(None) };
-        Ok(Some(Self { program, group: *group, area, output_size, parameters, has_run: Cell::new(false) }))
+        Ok(Some(Self { program, group, area, output_size, parameters, has_run: Cell::new(false) }))
     }
 
     pub(super) fn set_state(&self, pass: &Pass<'_>, targets: &[&AnyArray]) -> Result<()> {
@@ -88,7 +85,7 @@ impl ComputeProgram {
         pass.kernel.gpu.context().set_dispatch_state(DispatchState {
             program: &self.program,
             images: &mut targets.iter().map(|target| &target.texture),
-            textures: &mut pass.inputs.iter().flatten().map(|array| &array.texture).enumerate(),
+            textures: &mut pass.inputs().map(|array| &array.texture).enumerate(),
             blocks: &mut blocks.map(|(point, (buffer, bytes))| (point, *buffer, bytes.clone())),
             uniforms: &mut uniforms.filter_map(|(uniform, value)| Some((uniform.as_ref()?, value))),
         })
@@ -100,20 +97,20 @@ impl ComputeProgram {
             gpu.compiling(|| gpu.context().dispatch(&self.area, [0; 4], [1, 1]))?;
         }
         let groups = [area.width.div_ceil(self.group[0]), area.height.div_ceil(self.group[1])];
-        gpu.context().dispatch(&self.area, area.to_gl(), groups)
+        // Every other dispatch runs backwards, and so starts with what the one before has left in the cache.
+        let [x, y, width, height] = area.to_gl();
+        let height = if gpu.compute_passes().is_multiple_of(2) { height } else { -height };
+        gpu.context().dispatch(&self.area, [x, y, width, height], groups)
     }
 }
 
-/// 16x8 invocations, or as many in a flatter or a taller group if the texture would leave most of those idle.
+/// For a shader that states none: 16x8 invocations, unless the texture would leave most of those idle, or would
+/// make too few such groups to occupy a large card.
 fn group_for([width, height]: [usize; 2]) -> [usize; 2] {
-    static KNOB: std::sync::LazyLock<[usize; 2]> = std::sync::LazyLock::new(|| {
-        let text = std::env::var("QP_GROUP").unwrap_or("16x8".into());
-        let (x, y) = text.split_once('x').unwrap();
-        [x.parse().unwrap(), y.parse().unwrap()]
-    });
     match (width, height) {
-        (64.., ..4) => [128, 1],
-        (..4, 64..) => [1, 128],
-        _ => *KNOB,
+        (64.., ..4) => [64, 1],
+        (..4, 64..) => [1, 64],
+        _ if width * height <= 1 << 16 => [8, 4],
+        _ => [16, 8],
     }
 }

@@ -69,7 +69,7 @@ fn dispatch(
         gpu.0.compute_passes.set(gpu.compute_passes() + 1);
         enqueue(gpu, work_of(tile.area(), pass) / width, || program.dispatch(gpu, tile))?;
     }
-    gpu.context().barrier()
+    Ok(())
 }
 
 fn items_within(budget: u64, pass: &Pass<'_>) -> usize {

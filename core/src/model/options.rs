@@ -17,6 +17,8 @@ pub enum Stage {
     /// As a compute shader, which needs OpenGL 4.3. A card that is built for computing may give these far more of
     /// its processors. A pass that needs the rasteriser is still drawn: one with points, triangles, a vertex shader,
     /// blending, depth, varyings or derivatives, or with a `discard` outside `main`.
+    ///
+    /// A line such as `#pragma work_group 4 16` in a shader picks the width and height of its work groups.
     Compute,
 }
 

@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 
 use super::Arguments;
 use crate::bench::{self, Bar, CEILINGS, Limit, Measurement, Path, Scale, Waker, Workload};
-use crate::cli::common::BackendName;
+use crate::cli::common::{BackendName, advise_on_stage};
 use crate::cli::flags::with_flags;
 use crate::cli::ignored;
 use crate::cli::progress::Progress;
@@ -55,6 +55,9 @@ pub(super) fn measure(arguments: &Arguments, systems: &[System]) -> Result<Repor
         progress.describe(suite.rows[row].label());
         suite.measure_row(row, scale.times(arguments.scale));
         suite.report().save(arguments.out.as_deref())?;
+    }
+    if !scale.is_smoke() {
+        advise_on_stage(&suite.gpu);
     }
     if let Some(path) = &arguments.plot {
         let bars: Vec<_> = suite.rows.iter().filter_map(Row::bar).collect();
@@ -173,6 +176,7 @@ fn figures(run: &Measurement, limits: &[Limit]) -> Value {
         "seconds": run.seconds,
         "spread": run.spread,
         "passes": run.passes,
+        "compute_passes": run.compute_passes,
         "counted": run.tally,
         "gpu_bytes": run.tally.memory,
         "ceiling": binding.map(|(name, _)| name),

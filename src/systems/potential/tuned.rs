@@ -16,15 +16,15 @@ pub(super) const ROOTS_PER_RUN: usize = 11;
 const RUNS_PER_GROUP: usize = 16;
 const MOST_GROUPS: usize = 16;
 
-/// Progress is reported after about this many pairs.
-const PAIRS_PER_REPORT: usize = 1 << 31;
+/// A software driver reports progress after about this many pairs. Each report waits, so a GPU makes far fewer.
+const PAIRS_PER_REPORT: u64 = 1 << 31;
 
 /// As the shader has it: the first cell, then the eight masses.
 type Run = [[f32; 4]; 3];
 
 pub(super) fn potential(masses: &Array<f32>, progress: &mut dyn ProgressCallback) -> Result<Vec<f64>> {
     let (gpu, shape) = (masses.gpu(), masses.shape());
-    let runs = occupied_runs(&masses.download()?, shape);
+    let mut runs = occupied_runs(&masses.download()?, shape);
     progress.planned(runs.iter().map(|run| cells_on_grid(run, shape) * shape.len() as u64).sum());
 
     let source = Source::library("potential/direct.frag");
@@ -34,19 +34,19 @@ pub(super) fn potential(masses: &Array<f32>, progress: &mut dyn ProgressCallback
     let texels = Shape::volume(width.div_ceil(CELLS_PER_TEXEL), height, depth);
     let zeros = |name| gpu.zeros::<[f32; 4]>(name, texels);
     let mut sum = PingPong::new([zeros("total")?, zeros("error")?], [zeros("total'")?, zeros("error'")?]);
-    let mut window = [Run::default(); MOST_GROUPS * RUNS_PER_GROUP];
-    let mut block = gpu.block("sources", window.as_flattened())?;
-    let batches = runs.chunks(window.len());
-    let (passes, pairs_per_pass) = (batches.len(), window.len() * CELLS_PER_RUN * shape.len());
+    let window = MOST_GROUPS * RUNS_PER_GROUP;
+    // Runs without mass fill up the last window.
+    let count = runs.len();
+    runs.resize(count.next_multiple_of(window).max(window), Run::default());
+    let block = gpu.block("sources", runs.as_flattened())?;
+    let batches = runs[..count].chunks(window);
+    let (passes, pairs_per_pass) = (batches.len(), window * CELLS_PER_RUN * shape.len());
+    let pairs_per_report = if gpu.device().software { PAIRS_PER_REPORT } else { 64 * PAIRS_PER_REPORT };
     for (done, batch) in (1_usize..).zip(batches) {
-        // Runs without mass fill up the last group.
-        window.fill(Run::default());
-        window[..batch.len()].copy_from_slice(batch);
-        block.upload(0, window.as_flattened())?;
         sum.advance(|[total, error], next| {
             kernel
                 .pass()
-                .block("Sources", &block, 0)
+                .block("Sources", &block, 3 * window * (done - 1))
                 .set("groups", batch.len().div_ceil(RUNS_PER_GROUP) as i32)
                 .set("extents", extents(texels))
                 .read("total", total)
@@ -54,7 +54,7 @@ pub(super) fn potential(masses: &Array<f32>, progress: &mut dyn ProgressCallback
                 .cost(batch.len() * INSTRUCTIONS_PER_RUN)
                 .write(next)
         })?;
-        if done.is_multiple_of(PAIRS_PER_REPORT.div_ceil(pairs_per_pass)) {
+        if (done as u64).is_multiple_of(pairs_per_report.div_ceil(pairs_per_pass as u64)) {
             gpu.finish()?;
             progress.advanced(done as f64 / passes as f64);
         }
