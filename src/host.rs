@@ -6,7 +6,7 @@ use std::path::Path;
 use procfs_core::process::{Limit, LimitValue, Limits, Status};
 use procfs_core::{FromRead, Meminfo, ProcessCGroups};
 
-use crate::error::{Error, Result};
+use crate::error::{Result, refuse};
 
 /// Whether the process was started with this signal ignored, as `nohup` does. None if that is not known.
 pub(crate) fn ignores_signal(signal: i32) -> Option<bool> {
@@ -54,7 +54,7 @@ pub(crate) fn require_memory(bytes: u64, what: impl std::fmt::Display) -> Result
     /// Less than this is not worth the asking.
     const TRIFLE: u64 = 1 << 20;
     match (bytes > TRIFLE).then(FreeMemory::now).flatten().and_then(|free| free.shortage(bytes)) {
-        Some(shortage) => Err(Error::Input(format!("{what} {shortage}; use a smaller size, or more memory"))),
+        Some(shortage) => refuse!("{what} {shortage}; use a smaller size, or more memory"),
         None => Ok(()),
     }
 }
@@ -63,6 +63,20 @@ pub(crate) fn require_memory(bytes: u64, what: impl std::fmt::Display) -> Result
 pub(crate) fn filled<T: Clone>(count: usize, value: T) -> Result<Vec<T>> {
     require_memory(count as u64 * size_of::<T>() as u64, "the array")?;
     Ok(vec![value; count])
+}
+
+/// Starts the CPU path's threads. Their stacks and heaps take memory, which a forecast must count as gone.
+pub(crate) fn start_threads() -> Result<()> {
+    // Only an error with a cause is a failure. The other says that they are running already.
+    if let Err(error) = rayon::ThreadPoolBuilder::new().build_global()
+        && let Some(cause) = std::error::Error::source(&error)
+    {
+        refuse!(
+            "the host has no room for more threads ({cause}); set RAYON_NUM_THREADS lower, or give it more memory"
+        );
+    }
+    rayon::broadcast(|_| ());
+    Ok(())
 }
 
 fn left_by_control_groups() -> Option<u64> {

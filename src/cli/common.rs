@@ -159,12 +159,12 @@ pub(super) struct PendingRun<'a> {
 }
 
 impl PendingRun<'_> {
-    pub(super) fn backend(&self) -> Result<&Backend> {
+    pub(super) fn get(&self) -> Result<&Run> {
         if let Some(run) = self.run.get() {
-            return Ok(&run.backend);
+            return Ok(run);
         }
         let run = self.common.start()?;
-        Ok(&self.run.get_or_init(|| run).backend)
+        Ok(self.run.get_or_init(|| run))
     }
 
     pub(super) fn started(self) -> Result<Run> {

@@ -26,6 +26,6 @@ pub(super) fn notice_rounding(path: &Path) {
 pub(super) fn read_flat(path: Option<&Path>, run: &PendingRun) -> Result<Vec<f32>> {
     let Some(path) = path else { return Ok(sample::floats(0, 100_000, 0.0..1.0)) };
     let fits =
-        |count| run.backend()?.gpu().map_or(Ok(()), |gpu| gpu.texture_size(Shape::line(count)).map(drop));
+        |count| run.get()?.backend.gpu().map_or(Ok(()), |gpu| gpu.texture_size(Shape::line(count)).map(drop));
     Ok(read_f32(path, fits)?.values)
 }

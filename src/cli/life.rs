@@ -6,6 +6,7 @@ use clap::{ArgGroup, Args, ValueEnum};
 
 use super::common::{Common, Run};
 use super::destination::{Destination, Writes};
+use super::memory;
 use super::report::{Report, noted, notice};
 use super::simulate::{Job, Plan, Schedule, advance_twin, simulate};
 use super::watch::Watch;
@@ -87,7 +88,7 @@ enum TopologyName {
 }
 
 impl Arguments {
-    pub(super) fn execute(self) -> Result<Report> {
+    pub(super) fn execute(mut self) -> Result<Report> {
         if self.keeps_history() && self.steps / self.every > MAX_SAMPLES {
             let every = self.steps.div_ceil(MAX_SAMPLES);
             refuse!(
@@ -101,6 +102,8 @@ impl Arguments {
             refuse!("--black-cells is for a picture; end the name of --out in .png");
         }
         let (mut run, start) = self.prepare()?;
+        // A pattern that outgrows the memory then stops as at any other limit, and is kept.
+        self.max_cells = self.max_cells.min(memory::LIFE.room_to_grow(&run)?.max(start.extent().area()));
         let watcher = self.watch.start(&self.common, &run)?;
         let life = run.timed(|backend| Life::within(backend, &start, self.max_cells))?;
         let first = start.generation();
@@ -112,13 +115,13 @@ impl Arguments {
     /// Opens the backend and makes the first state. Its cells are laid out only once they are known to fit.
     fn prepare(&self) -> Result<(Run, Pattern)> {
         let (overrides, run) = (self.overrides(), self.common.start_when_needed());
-        let admit = |extent| {
-            life::check_holds(run.backend()?, extent, self.max_cells)?;
+        let admit = |extent: life::Rect| {
+            life::check_holds(&run.get()?.backend, extent, self.max_cells)?;
             if self.common.check {
                 life::check_holds(&Backend::Cpu, extent, self.max_cells)
                     .map_err(|error| Error::Input(format!("--check runs the CPU path too, and {error}")))?;
             }
-            Ok(())
+            memory::LIFE.require(run.get()?, extent.area() as usize, 0, format_args!("a grid of {extent}"))
         };
         let pattern = match (self.soup, &self.file) {
             (Some(density), _) => {

@@ -12,6 +12,7 @@ mod ignored;
 mod info;
 mod interrupt;
 mod life;
+mod memory;
 mod nbody;
 mod particles;
 mod potential;

@@ -8,6 +8,7 @@ use clap::builder::PossibleValuesParser;
 use super::common::{Common, Run};
 use super::destination::{Destination, Writes};
 use super::flags::with_flags;
+use super::memory;
 use super::report::{Report, noted, tell};
 use super::series::Series;
 use super::simulate::{Job, Plan, Schedule, simulate};
@@ -15,7 +16,7 @@ use super::watch::Watch;
 use super::{ignored, values};
 use crate::error::{Result, refuse};
 use crate::formats::npy;
-use crate::stream::Backend;
+use crate::stream::{Backend, Shape};
 use crate::systems::particles::{self, MAX_COUNT, MAX_STEPS, SceneFile, Simulation};
 use crate::verify::Verdict;
 
@@ -100,6 +101,11 @@ impl Arguments {
 
         let mut run = self.common.start()?;
         let watcher = self.watch.start(&self.common, &run)?;
+        run.backend.gpu().map(|gpu| gpu.texture_size(Shape::line(scene.count()))).transpose()?;
+        let footprint = if scene.is_fluid() { memory::FLUID } else { memory::PARTICLES };
+        // The check keeps several states, beside its twin.
+        let footprint = footprint.plus(if run.is_checked() { 420 } else { 0 });
+        footprint.require(&run, scene.count(), 0, format_args!("a scene of {} particles", scene.count()))?;
         let simulation = run.timed(|backend| Simulation::new(backend, scene))?;
         let mut report = simulate(ParticlesJob { flags: &self, snapshots }, simulation, &plan, run, watcher)?;
         report.layout(layout);

@@ -7,6 +7,7 @@ use clap::{Args, ValueEnum};
 use super::common::Common;
 use super::destination::{Destination, Writes};
 use super::flat::read_f32;
+use super::memory;
 use super::report::Report;
 use crate::error::{Result, refuse};
 use crate::formats::npy;
@@ -49,6 +50,7 @@ impl Arguments {
         };
         let values = self.read_values(operation)?;
         let mut run = self.common.start()?;
+        memory::REDUCE.require(&run, values.len(), size_of::<f32>(), "this reduction")?;
         let value = run.timed(|backend| reduce::slice(backend, operation, &values))?;
         if !(value as f32).is_finite() && values.iter().all(|value| value.is_finite()) {
             refuse!("the sum overflows f32, whose largest value is {:e}; scale the values down", f32::MAX);

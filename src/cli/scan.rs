@@ -7,6 +7,7 @@ use clap::Args;
 use super::common::Common;
 use super::destination::{Destination, Writes};
 use super::flat::read_flat;
+use super::memory;
 use super::report::Report;
 use crate::error::{Result, refuse};
 use crate::formats::npy;
@@ -37,6 +38,7 @@ impl Arguments {
         let pending = self.common.start_when_needed();
         let values = read_flat(self.file.as_deref(), &pending)?;
         let mut run = pending.started()?;
+        memory::SCAN.require(&run, values.len(), size_of::<f32>(), "this scan")?;
         let sums = run.timed(|backend| scan::slice(backend, &values))?;
         let mut of_finite_values = values.iter().zip(&sums).take_while(|(value, _)| value.is_finite());
         if let Some(index) = of_finite_values.position(|(_, sum)| !sum.is_finite()) {

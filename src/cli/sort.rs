@@ -7,6 +7,7 @@ use clap::Args;
 use super::common::Common;
 use super::destination::{Destination, Writes};
 use super::flat::read_flat;
+use super::memory;
 use super::report::Report;
 use crate::error::Result;
 use crate::formats::npy_rows::Rows;
@@ -50,6 +51,7 @@ impl Arguments {
         let keys = read_flat(self.file.as_deref(), &pending)?;
         let values = self.values.as_deref().map(|path| Rows::read(path, keys.len())).transpose()?;
         let mut run = pending.started()?;
+        memory::SORT.require(&run, keys.len(), size_of::<f32>(), "this sort")?;
         let (sorted, order) = run.timed(|backend| sort::slice(backend, &keys))?;
         let mut report = run.finish()?;
         report.put("count", keys.len());

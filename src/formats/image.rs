@@ -56,7 +56,10 @@ pub(crate) fn parse(bytes: &[u8]) -> Result<Image> {
         refuse!("the PNG is cut short: {} bytes cannot hold {width}x{height} pixels", bytes.len());
     }
     let mut reader = decoder.read_info().map_err(damaged)?;
-    let mut samples = vec![0; reader.output_buffer_size().unwrap_or_default()];
+    let length = reader.output_buffer_size().unwrap_or_default();
+    // The samples, and a float for each.
+    crate::host::require_memory(5 * length as u64, "the image")?;
+    let mut samples = vec![0; length];
     let frame = reader.next_frame(&mut samples).map_err(damaged)?;
     samples.truncate(frame.buffer_size());
     let values = if frame.bit_depth == BitDepth::Sixteen {

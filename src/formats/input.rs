@@ -50,6 +50,7 @@ impl<'a> Input<'a> {
         if let Some(length) = self.length {
             npy_header::check_length(self.held, length)?;
         }
+        crate::host::require_memory(self.length.unwrap_or(0), "the file")?;
         let mut bytes = Vec::new();
         let room = bytes.try_reserve_exact(self.length.unwrap_or(0) as usize).map_err(io::Error::from);
         room.and_then(|()| self.held.chain(rest).read_to_end(&mut bytes)).map_err(Error::io(self.path))?;

@@ -35,6 +35,7 @@ impl Layers {
     }
 
     fn split(columns: usize, rows: usize, channels: usize, values: &[impl Copy + Into<f64>]) -> Result<Self> {
+        crate::host::require_memory(8 * values.len() as u64, "the image")?;
         let channel = |n| {
             Field::new(columns, rows, values.iter().skip(n).step_by(channels).map(|&v| v.into()).collect())
         };

@@ -1,8 +1,9 @@
 //! The three problems, each from its inputs to its report.
 
-use super::Arguments;
 use super::files::{self, Layers};
+use super::{Arguments, Problem};
 use crate::cli::common::Run;
+use crate::cli::memory;
 use crate::cli::progress::Progress;
 use crate::cli::report::{Report, notice, tell};
 use crate::cli::simulate::{Job, Plan, simulate};
@@ -61,7 +62,7 @@ impl Arguments {
     pub(super) fn denoise(&self) -> Result<Report> {
         let [columns, rows] = self.size.unwrap_or(DEFAULT_SIZE);
         let file = self.file.as_deref().map(Layers::read).transpose()?;
-        let mut run = self.start_for(file.as_ref().map(|layers| &layers.colours[0]), [columns, rows])?;
+        let mut run = self.start_for(file.as_ref().map_or(&[], |layers| &layers.colours), [columns, rows])?;
         let Layers { colours, alpha } = match file {
             Some(layers) => layers,
             None => Layers { colours: examples::noisy_image(columns, rows)?, alpha: None },
@@ -82,15 +83,28 @@ impl Arguments {
         let shape = shape.or(fixed.map(|values| [values.columns(), values.rows()]));
         let [columns, rows] = self.size.or(shape).unwrap_or(DEFAULT_SIZE);
         let file = self.file.as_deref().map(files::read_field).transpose()?;
-        let run = self.start_for(file.as_ref(), [columns, rows])?;
+        let run = self.start_for(file.as_slice(), [columns, rows])?;
         Ok((run, file.map_or_else(|| example(columns, rows), Ok)?, medium))
     }
 
-    /// Opens a backend that holds the file's field, or else an example of `size`, which is made only then.
-    fn start_for(&self, file: Option<&Field>, size: [usize; 2]) -> Result<Run> {
-        let [columns, rows] = file.map_or(size, |field| [field.columns(), field.rows()]);
+    /// Opens a backend that holds the file's fields, or else an example of `size`, which is made only then.
+    fn start_for(&self, file: &[Field], size: [usize; 2]) -> Result<Run> {
+        let [columns, rows] = file.first().map_or(size, |field| [field.columns(), field.rows()]);
         let run = self.common.start()?;
         check_fits(&run.backend, columns, rows)?;
+        let (footprint, colours) = match (self.problem, self.scheme()) {
+            (Problem::Poisson, _) => (memory::POISSON, 1),
+            (Problem::Heat, Scheme::Implicit) => (memory::IMPLICIT_HEAT, 1),
+            (Problem::Heat, _) => (memory::EXPLICIT_HEAT, 1),
+            (Problem::Denoise, _) => (memory::DENOISE, if file.len() == 1 { 1 } else { 3 }),
+        };
+        let held = if file.is_empty() { 0 } else { size_of::<f64>() };
+        footprint.require(
+            &run,
+            columns * rows * colours,
+            held,
+            format_args!("a grid of {columns}x{rows}"),
+        )?;
         Ok(run)
     }
 

@@ -6,12 +6,13 @@ use clap::Args;
 
 use super::numerics::Numerics;
 use crate::cli::common::Run;
+use crate::cli::memory;
 use crate::cli::progress::Progress;
 use crate::cli::report::{noted, notice};
 use crate::cli::values;
 use crate::error::Result;
 use crate::formats::snapshot::{Columns, MAX_BODIES, Snapshot};
-use crate::stream::{Backend, Shape};
+use crate::stream::Shape;
 use crate::systems::nbody::{self, Checkpoint, Settings, Simulation};
 
 const DEFAULT_BODIES: usize = 1024;
@@ -46,7 +47,7 @@ pub(super) struct Input {
 }
 
 /// Makes the bodies. A large model takes seconds, so that waits until the flags are known to be good.
-type Bodies = Box<dyn FnOnce(&Backend) -> Result<Snapshot>>;
+type Bodies = Box<dyn FnOnce(&Run) -> Result<Snapshot>>;
 
 pub(super) enum Start {
     Fresh {
@@ -75,7 +76,8 @@ impl Input {
         let (time, gravity, layout, bodies): (_, _, _, Bodies) = match &self.file {
             Some(path) => {
                 let (snapshot, layout) = noted(path, Snapshot::reading(path, self.columns.as_ref())?);
-                (snapshot.time, snapshot.gravity, Some(layout), Box::new(|_| Ok(snapshot)))
+                let (time, gravity) = (snapshot.time, snapshot.gravity);
+(time, gravity, Some(layout), Box::new(|run| admit(run, snapshot.bodies.len()).map(|()| snapshot)))
             }
             None => {
                 settings.softening = MODEL_SOFTENING;
@@ -97,11 +99,14 @@ impl Input {
         let (count, seed) =
             (self.clusters.or(self.plummer).unwrap_or(DEFAULT_BODIES), self.seed.unwrap_or(1));
         let generate = if self.clusters.is_some() { nbody::two_clusters } else { nbody::plummer };
-        Box::new(move |backend| {
-            backend.gpu().map(|gpu| gpu.texture_size(Shape::line(count))).transpose()?;
-            generate(count, seed)
-        })
+        Box::new(move |run| admit(run, count).and_then(|()| generate(count, seed)))
     }
+}
+
+/// Refuses more bodies than the device or the host can hold.
+fn admit(run: &Run, count: usize) -> Result<()> {
+    run.backend.gpu().map(|gpu| gpu.texture_size(Shape::line(count))).transpose()?;
+    memory::NBODY.require(run, count, 0, format_args!("a run of {count} bodies"))
 }
 
 impl Start {
@@ -124,7 +129,7 @@ impl Start {
         match self {
             Self::Fresh { bodies, time, settings } => Progress::during("first force sum", || {
                 Simulation::check_start(&settings, time, until)?;
-                let mut snapshot = bodies(&run.backend)?;
+                let mut snapshot = bodies(run)?;
                 snapshot.time = time;
                 let mut simulation =
                     run.timed(|backend| Simulation::unmeasured(backend, &snapshot, &settings, until))?;

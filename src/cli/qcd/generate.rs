@@ -4,14 +4,15 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::{BUILT_IN, BUILT_IN_SWEEPS, Output, free_field};
+use super::{BUILT_IN, BUILT_IN_SWEEPS, Output, admit};
 use crate::cli::common::Common;
+use crate::cli::memory;
 use crate::cli::progress::Progress;
 use crate::cli::report::{Report, notice};
 use crate::cli::{ignored, values};
 use crate::error::{Error, Result};
 use crate::systems::qcd::formats::{Origin, load};
-use crate::systems::qcd::{Chain, Ensemble, Lattice, MAX_BETA, MAX_OVERRELAXATIONS, compare};
+use crate::systems::qcd::{Chain, Ensemble, Gauge, Lattice, MAX_BETA, MAX_OVERRELAXATIONS, compare};
 use crate::verify::{Comparison, Verdict};
 
 const MAX_SWEEPS: usize = 1_000_000;
@@ -60,7 +61,8 @@ impl Arguments {
         let before = file.as_ref().map(|file| file.origin);
         let ensemble = self.ensemble(before);
         let mut run = self.common.start()?;
-        let start = file.map_or_else(|| free_field(self.dims, &run.backend), |file| Ok(file.gauge))?;
+        let lattice = admit(&run, file.as_ref().map(|file| &file.gauge), self.dims, memory::CHAIN)?;
+        let start = file.map_or_else(|| Gauge::unit(lattice), |file| Ok(file.gauge))?;
         let (history, end) = run.timed(|backend| {
             let mut chain = Chain::new(backend, &start, ensemble)?;
             Ok((sweeps(&mut chain, self.sweeps)?, chain.gauge()?))

@@ -9,11 +9,12 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand};
 
+use super::common::Run;
 use super::destination::{Destination, Writes};
+use super::memory::{self, Footprint};
 use super::report::Report;
 use crate::error::{Result, refuse};
 use crate::formats;
-use crate::stream::Backend;
 use crate::systems::qcd::formats::{Loaded, Origin, load};
 use crate::systems::qcd::{Chain, Ensemble, Format, Gauge, Lattice, Storage, check_fits};
 
@@ -69,21 +70,28 @@ impl Input {
         self.file.as_deref().map(|path| load(path, self.dims)).transpose()
     }
 
-    fn or_built_in(&self, file: Option<Loaded>, backend: &Backend) -> Result<Loaded> {
+    /// The configuration for work of this `footprint`.
+    fn or_built_in(&self, file: Option<Loaded>, run: &Run, footprint: Footprint) -> Result<Loaded> {
+        let lattice = admit(run, file.as_ref().map(|file| &file.gauge), self.dims, footprint)?;
         if let Some(file) = file {
             return Ok(file);
         }
-        let mut chain = Chain::new(backend, &free_field(self.dims, backend)?, BUILT_IN)?;
+        admit(run, None, self.dims, memory::CHAIN)?;
+        let mut chain = Chain::new(&run.backend, &Gauge::unit(lattice)?, BUILT_IN)?;
         generate::sweeps(&mut chain, BUILT_IN_SWEEPS)?;
         Ok(Loaded { gauge: chain.gauge()?, format: "built-in", checksum: None, origin: Origin::default() })
     }
 }
 
-/// It is made only once the backend is known to hold it.
-fn free_field(dims: Option<Lattice>, backend: &Backend) -> Result<Gauge> {
-    let lattice = dims.map_or_else(|| Lattice::new(BUILT_IN_DIMS), Ok)?;
-    backend.gpu().map_or(Ok(()), |gpu| check_fits(gpu, lattice))?;
-    Gauge::unit(lattice)
+/// The lattice of `file`, or else the one asked for, once the device and the host are known to hold it.
+fn admit(run: &Run, file: Option<&Gauge>, dims: Option<Lattice>, footprint: Footprint) -> Result<Lattice> {
+    /// Four complex 3x3 matrices.
+    const LINK_BYTES_A_SITE: usize = 576;
+    let lattice = file.map(Gauge::lattice).or(dims).map_or_else(|| Lattice::new(BUILT_IN_DIMS), Ok)?;
+    run.backend.gpu().map_or(Ok(()), |gpu| check_fits(gpu, lattice))?;
+    let (sites, held) = (lattice.volume(), file.map_or(0, |_| LINK_BYTES_A_SITE));
+    footprint.require(run, sites, held, format_args!("a lattice of {sites} sites"))?;
+    Ok(lattice)
 }
 
 fn describe(report: &mut Report, input: &Loaded) {

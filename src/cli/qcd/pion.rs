@@ -6,6 +6,7 @@ use super::results::Results;
 use super::{Input, describe};
 use crate::cli::common::Common;
 use crate::cli::destination::{Destination, Writes};
+use crate::cli::memory::{self, Footprint};
 use crate::cli::progress::Progress;
 use crate::cli::report::Report;
 use crate::cli::values;
@@ -81,7 +82,7 @@ impl Arguments {
         self.input.dims.map(|lattice| quarks.propagator_len(lattice)).transpose()?;
         let file = self.input.read()?;
         let mut run = self.common.start()?;
-        let input = self.input.or_built_in(file, &run.backend)?;
+        let input = self.input.or_built_in(file, &run, footprint(&quarks))?;
         let pions = run.timed(|backend| solve("solving", backend, &input.gauge, &quarks))?;
         let results = Results { lattice: input.gauge.lattice(), quarks, pions };
 
@@ -132,6 +133,18 @@ impl Arguments {
         quarks.validate()?;
         Ok(quarks)
     }
+}
+
+fn footprint(quarks: &Quarks) -> Footprint {
+    /// The vectors that a multishift solve keeps for each mass.
+    const BYTES_A_MASS: usize = 120;
+    let count = quarks.parameters.len();
+    let propagators = if quarks.keep_propagator { count * quarks.sources().pow(2) } else { 0 };
+    let solver = match quarks.fermion {
+        Fermion::Wilson => memory::WILSON,
+        Fermion::Staggered => memory::STAGGERED.plus(count * BYTES_A_MASS),
+    };
+    solver.plus(propagators * size_of::<[f64; 2]>())
 }
 
 fn solve(label: &str, backend: &Backend, gauge: &Gauge, quarks: &Quarks) -> Result<Vec<Pion>> {

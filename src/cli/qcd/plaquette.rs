@@ -5,6 +5,7 @@ use clap::Args;
 use super::{Input, Output, describe};
 use crate::cli::common::{BackendName, Common};
 use crate::cli::destination::{Destination, Writes};
+use crate::cli::memory;
 use crate::cli::report::Report;
 use crate::error::Result;
 use crate::systems::qcd::compare;
@@ -69,7 +70,7 @@ impl Conversion {
 fn measure(input: &Input, common: &Common) -> Result<(Report, Loaded)> {
     let file = input.read()?;
     let mut run = common.start()?;
-    let input = input.or_built_in(file, &run.backend)?;
+    let input = input.or_built_in(file, &run, memory::GAUGE)?;
     let found = run.timed(|backend| input.gauge.measure(backend))?;
     let mut report = run.finish()?;
     describe(&mut report, &input);

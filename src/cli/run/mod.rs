@@ -12,13 +12,14 @@ use self::job::Session;
 use super::common::{BackendName, Common};
 use super::destination::{Destination, Writes};
 use super::ignored;
+use super::memory;
 use super::report::Report;
 use super::values::{self, Named, named};
 use super::watch::Watch;
 use crate::error::{Result, refuse};
 use crate::formats::atomic;
 use crate::program::{self, Plan, Program, Tolerance};
-use crate::stream::{Filter, Gpu, Source, Wrap};
+use crate::stream::{Backend, Filter, Gpu, Source, Variant, Wrap};
 
 const MAX_STEPS: u32 = 1_000_000_000;
 /// Past the largest texture of any driver.
@@ -216,6 +217,8 @@ impl Arguments {
     /// Finds every mistake that is left, before any work.
     fn order(&self, gpu: &Gpu, program: &Program) -> Result<Order> {
         let plan = Plan::new(gpu, program)?;
+        let numbers = plan.arrays().iter().map(|array| array.layout.len()).sum();
+        memory::PROGRAM.require_on(&Backend::Gl(gpu.clone(), Variant::Tuned), numbers, "a run of this size")?;
         if plan.expected_files().next().is_none() {
             if self.common.check {
                 refuse!(

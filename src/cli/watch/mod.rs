@@ -13,6 +13,7 @@ pub(super) use slider::Slider;
 
 use super::common::{Common, Run};
 use super::destination::{Destination, Writes};
+use super::memory;
 use super::simulate::Moment;
 use super::{ignored, values};
 use crate::error::{Result, refuse};
@@ -20,7 +21,7 @@ use crate::formats::atomic::{self, Held};
 use crate::render::picture::Picture;
 use crate::render::window::Viewer;
 use crate::render::{Canvas, Frame, MAX_SIDE, Movie, Subject, Viewpoint};
-use crate::stream::Shape;
+use crate::stream::{Backend, Shape, Variant};
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Pictures")]
@@ -75,6 +76,8 @@ impl Watch {
         if size.iter().any(|&side| side > largest) {
             refuse!("--picture-size: this device draws at most {largest}x{largest} pixels");
         }
+        let drawing = Backend::Gl(gpu.clone(), Variant::Tuned);
+        memory::PICTURE.require_on(&drawing, size[0] * size[1], "a picture of this --picture-size")?;
         let lettering = if self.no_caption { 0 } else { (size[0].min(size[1]) / 500).max(1) };
         let movie = self.movie.as_deref().map(|path| Movie::create(path, size, self.fps)).transpose()?;
         let canvas = Canvas { gpu, size, smooth: true, lettering };

@@ -55,6 +55,7 @@ pub(crate) use formats::check_extension;
 pub use grid::Topology;
 pub(crate) use history::{History, MAX_SAMPLES};
 pub use pattern::{Overrides, Pattern};
+pub(crate) use rect::Rect;
 pub use simulation::Life;
 pub(crate) use simulation::check_holds;
 
