@@ -167,7 +167,10 @@ impl Job<Life> for LifeJob<'_> {
     const SURVIVES_FAILURE: bool = true;
 
     fn write_output(&mut self, life: &mut Life, run: &mut Run, _: u64) -> Result<()> {
-        self.history.record(life.generation(), run.timed(|_| life.population())?);
+        // The last generation is counted for the report anyway.
+        if life.generation() < self.start.generation() + self.flags.steps {
+            self.history.record(life.generation(), run.timed(|_| life.population())?);
+        }
         Ok(())
     }
 

@@ -15,6 +15,7 @@ use super::window::{self, Capacity};
 use crate::error::{Error, Result, refuse};
 use crate::render::picture::Cells;
 use crate::stream::{Backend, Variant};
+use crate::systems::Stepping;
 
 /// A pattern that is being run. Its cells stay on the GPU until [`pattern`](Self::pattern) asks for them.
 pub struct Life {
@@ -73,15 +74,23 @@ impl Life {
     ///
     /// A pattern that outgrows the largest grid gives [`Error::Numerics`]. The state is then that of the
     /// last generation that fitted, and is exact.
-    pub fn advance(&mut self, mut generations: u64) -> Result<()> {
+    pub fn advance(&mut self, generations: u64) -> Result<()> {
+        self.advance_about(generations, generations)
+    }
+
+    /// Runs `generations`, but returns after `enough` where that cuts no pass in two. So the passes of a run do
+    /// not depend on how it is paced.
+    pub(super) fn advance_about(&mut self, mut generations: u64, mut enough: u64) -> Result<()> {
         if self.generation.checked_add(generations).is_none() {
             refuse!("{generations} more generations are more than can be counted");
         }
-        while generations > 0 {
+        while generations > 0 && enough > 0 {
             if self.until_growth == 0 {
                 self.make_room()?;
             }
-            let stride = generations.min(self.until_growth).min(self.until_border);
+            let whole_passes = enough.div_ceil(Self::BATCH).saturating_mul(Self::BATCH);
+            let stride = generations.min(self.until_growth).min(self.until_border).min(whole_passes);
+            enough = enough.saturating_sub(stride);
             self.board.advance(stride)?;
             self.generation += stride;
             generations -= stride;

@@ -17,7 +17,7 @@ impl Stepping for Life {
     }
 
     fn advance_towards(&mut self, until: u64, most_steps: u64) -> Result<()> {
-        self.advance(until.saturating_sub(self.now()).min(most_steps))
+        self.advance_about(until.saturating_sub(self.now()), most_steps)
     }
 
     fn picture(&mut self) -> Result<Picture<'_>> {

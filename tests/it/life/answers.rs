@@ -115,3 +115,23 @@ fn golly_opens_a_written_file_at_the_same_place_with_the_same_rule_grid_and_gene
     let expected = golly::State { rule: "B36/S23:T40,30".into(), generation: 8, cells };
     assert_eq!(golly::run(&folder.path("end.rle"), 0), expected);
 }
+
+#[test]
+fn the_passes_of_a_run_do_not_depend_on_its_pace() {
+    use quadpass::systems::Stepping;
+    use quadpass::systems::life::{Life, Pattern};
+    use quadpass::{Backend, Gpu, Variant};
+
+    let gpu = Gpu::headless().unwrap();
+    // The border's distance cuts the run at generations that are no multiple of a pass.
+    let glider = Pattern::parse(b"x = 3, y = 3, rule = B3/S23:P45,45\nbo$2bo$3o!").unwrap();
+    let passes = [12, 24, u64::MAX].map(|most| {
+        let (before, mut life) =
+            (gpu.passes(), Life::new(&Backend::Gl(gpu.clone(), Variant::Tuned), &glider).unwrap());
+        while life.now() < 150 {
+            life.advance_towards(150, most).unwrap();
+        }
+        gpu.passes() - before
+    });
+    assert_eq!(passes, [passes[2]; 3]);
+}
