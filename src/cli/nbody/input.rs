@@ -77,7 +77,12 @@ impl Input {
             Some(path) => {
                 let (snapshot, layout) = noted(path, Snapshot::reading(path, self.columns.as_ref())?);
                 let (time, gravity) = (snapshot.time, snapshot.gravity);
-(time, gravity, Some(layout), Box::new(|run| admit(run, snapshot.bodies.len()).map(|()| snapshot)))
+                (
+                    time,
+                    gravity,
+                    Some(layout),
+                    Box::new(|run| admit(run, snapshot.bodies.len()).map(|()| snapshot)),
+                )
             }
             None => {
                 settings.softening = MODEL_SOFTENING;
@@ -137,6 +142,7 @@ impl Start {
                 Ok(simulation)
             }),
             Self::Resumed(checkpoint, settings) => {
+                admit(run, checkpoint.bodies())?;
                 let changes = changes(checkpoint.settings(), &settings);
                 let mut simulation = run.timed(|backend| Simulation::resume(backend, *checkpoint))?;
                 if !changes.is_empty() {

@@ -4,14 +4,14 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::{BUILT_IN, BUILT_IN_SWEEPS, Output, admit};
+use super::{BUILT_IN, BUILT_IN_SWEEPS, Output, admit, read};
 use crate::cli::common::Common;
 use crate::cli::memory;
 use crate::cli::progress::Progress;
 use crate::cli::report::{Report, notice};
 use crate::cli::{ignored, values};
 use crate::error::{Error, Result};
-use crate::systems::qcd::formats::{Origin, load};
+use crate::systems::qcd::formats::Origin;
 use crate::systems::qcd::{Chain, Ensemble, Gauge, Lattice, MAX_BETA, MAX_OVERRELAXATIONS, compare};
 use crate::verify::{Comparison, Verdict};
 
@@ -57,7 +57,7 @@ impl Arguments {
         if self.sweeps == 0 && !self.common.check {
             ignored::note(&["--beta", "--seed", "--overrelax"], "no sweep is made");
         }
-        let file = self.start.as_deref().map(|path| load(path, self.dims)).transpose()?;
+        let file = self.start.as_deref().map(|path| read(path, self.dims)).transpose()?;
         let before = file.as_ref().map(|file| file.origin);
         let ensemble = self.ensemble(before);
         let mut run = self.common.start()?;

@@ -67,7 +67,7 @@ struct Input {
 impl Input {
     /// The file, if there is one. It is read before the backend opens, so that a bad one shows at once.
     fn read(&self) -> Result<Option<Loaded>> {
-        self.file.as_deref().map(|path| load(path, self.dims)).transpose()
+        self.file.as_deref().map(|path| read(path, self.dims)).transpose()
     }
 
     /// The configuration for work of this `footprint`.
@@ -81,6 +81,12 @@ impl Input {
         generate::sweeps(&mut chain, BUILT_IN_SWEEPS)?;
         Ok(Loaded { gauge: chain.gauge()?, format: "built-in", checksum: None, origin: Origin::default() })
     }
+}
+
+/// The threads that decode a file start first, as it may take the last of the memory.
+fn read(path: &Path, dims: Option<Lattice>) -> Result<Loaded> {
+    crate::host::start_threads()?;
+    load(path, dims)
 }
 
 /// The lattice of `file`, or else the one asked for, once the device and the host are known to hold it.

@@ -217,8 +217,13 @@ impl Arguments {
     /// Finds every mistake that is left, before any work.
     fn order(&self, gpu: &Gpu, program: &Program) -> Result<Order> {
         let plan = Plan::new(gpu, program)?;
-        let numbers = plan.arrays().iter().map(|array| array.layout.len()).sum();
-        memory::PROGRAM.require_on(&Backend::Gl(gpu.clone(), Variant::Tuned), numbers, "a run of this size")?;
+        let numbers =
+            plan.arrays().iter().map(|array| array.layout.shape.len() * array.layout.channels).sum();
+        memory::PROGRAM.require_on(
+            &Backend::Gl(gpu.clone(), Variant::Tuned),
+            numbers,
+            "a run of this size",
+        )?;
         if plan.expected_files().next().is_none() {
             if self.common.check {
                 refuse!(

@@ -197,6 +197,10 @@ impl<'a> NumberTable<'a> {
             let values = values(&record, &shape, places)?;
             marks.note(&record)?;
             totals.add(&record, &values)?;
+            if rows.len() == rows.capacity() {
+                // The list is about to double.
+                crate::host::require_memory(2 * size_of_val(&rows[..]) as u64, "the rest of the table")?;
+            }
             rows.push(convert(&record, values)?);
         }
         marks.require_plain(shape.separator)?;

@@ -99,6 +99,7 @@ impl Checkpoint {
         for row in run.history.iter_mut().filter(|_| version == 1) {
             row.energy_error = row.diagnostics.energy_error(&run.initial);
         }
+        crate::host::require_memory(2 * rows.len() as u64, "the checkpoint")?;
         let checkpoint = Self::decode(run, rows)?;
         checkpoint.validate()?;
         Ok(checkpoint)
@@ -122,6 +123,10 @@ impl Checkpoint {
     /// This setting may change freely, since it does not touch the trajectory.
     pub(crate) fn set_max_energy_error(&mut self, limit: f64) {
         self.run.settings.max_energy_error = limit;
+    }
+
+    pub(crate) fn bodies(&self) -> usize {
+        self.masses.len()
     }
 
     pub(crate) fn start(&self) -> f64 {

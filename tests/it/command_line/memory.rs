@@ -95,6 +95,14 @@ fn a_software_driver_runs_in_the_memory_that_it_asks_for() {
 }
 
 #[test]
+fn a_table_past_the_memory_is_refused_while_it_is_read() {
+    let folder = Folder::new();
+    folder.write("many.txt", "1 0 0 0 0 0 0\n".repeat(300_000));
+    let output = folder.run_within("-d 12000 -t 20", "nbody many.txt --backend cpu --json").expect(2);
+    assert!(need_and_free(&output).is_some() && output.stderr.contains("the table"), "{}", output.stderr);
+}
+
+#[test]
 fn a_pattern_that_outgrows_the_memory_stops_and_is_kept() {
     let folder = Folder::new();
     // Two gliders far apart, which fly further apart.
