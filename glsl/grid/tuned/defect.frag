@@ -1,5 +1,5 @@
 #version 330 core
-// r = b - A x with all of b, A and x in double-single, so that the host need not measure it in f64.
+// r = b - A x in double-single, so that the host need not measure it in f64.
 //
 // On a large grid the flows exceed the source that they balance a hundredfold, and f32 loses most of what is
 // left between them. An insulated side is a mirror here, as on the host.
@@ -7,7 +7,7 @@
 #include "grid/tuned/pair.glsl"
 
 uniform sampler2D b_high;
-uniform sampler2D b_low;
+uniform isampler2D b_rest;  // in units of 2^-39 of b_high, 16 bits a node: x and y below, z and w above
 uniform sampler2D x_high;
 uniform sampler2D x_low;
 uniform sampler2D k_high;
@@ -60,6 +60,12 @@ Pair outflow(Window k, Window x) {
 }
 #endif
 
+Pair b_at(ivec2 texel) {
+    ivec2 rest = texelFetch(b_rest, texel, 0).xy;
+    vec4 high = texel_at(b_high, texel);
+    return Pair(high, high * vec4(ivec4(rest << 16, rest) >> 16) / 549755813888.0);
+}
+
 // An outer node has half a cell.
 vec4 width(ivec4 node, int count) { return 0.5 * vec4(min(node, 1) + min(count - 1 - node, 1)); }
 
@@ -70,6 +76,6 @@ void main() {
 
     Pair row = sum(product(Pair(mass.xxxx, mass.yyyy), at(x, 0, 0)), outflow(k, x));
     vec4 area = width(2 * texel.x + ivec4(0, 1, 0, 1), nodes.x) * width(2 * texel.y + ivec4(0, 0, 1, 1), nodes.y);
-    Pair defect = difference(Pair(texel_at(b_high, texel), texel_at(b_low, texel)), scaled(area, row));
+    Pair defect = difference(b_at(texel), scaled(area, row));
     r = zero_outside(defect.high + defect.low);
 }

@@ -13,6 +13,8 @@ const MAX_NODES: usize = 70_000_000;
 const MAX_MAGNITUDE: f64 = 1e100;
 /// Less work than this is not worth another thread.
 const NODES_PER_TASK: usize = 1 << 14;
+/// Enough to leave most threads free for other work.
+const NODES_TOUCHED_TOGETHER: usize = 1 << 20;
 
 /// The 3 x 3 values around a node, as `[row][column]`.
 pub(super) type Window = [[f64; 3]; 3];
@@ -94,6 +96,17 @@ impl Field {
         Self { columns, rows, values: vec![0.0; columns * rows] }
     }
 
+    /// Has other threads write to a large field of fresh zeros during `work`. Its pages are made only when it is
+    /// first written, which takes as long as a small solve, and far longer if it is read first.
+    pub(super) fn touch_during<T>(&mut self, work: impl FnOnce() -> T) -> T {
+        rayon::in_place_scope(|scope| {
+            for part in self.values.chunks_exact_mut(NODES_TOUCHED_TOGETHER) {
+                scope.spawn(|_| part.fill(0.0));
+            }
+            work()
+        })
+    }
+
     pub(super) fn zeros_like(&self) -> Self {
         Self::zeros(self.columns, self.rows)
     }
@@ -102,7 +115,7 @@ impl Field {
         Self::tabulate(self.columns, self.rows, |x, y| new(self.at(x, y)))
     }
 
-    /// The field of `value(column, row)` on the unknown nodes, and zero on the rest, as the solvers' vectors are.
+    /// `value(column, row)` on the unknown nodes, and zero on the rest, as the solvers' vectors are.
     pub(super) fn on(unknowns: Unknowns, value: impl Fn(usize, usize) -> f64 + Sync) -> Self {
         let [columns, rows] = unknowns.nodes;
         Self::tabulate(columns, rows, |x, y| if unknowns.contains(x, y) { value(x, y) } else { 0.0 })
@@ -220,9 +233,18 @@ pub(super) fn tabulate<T: Clone + Default + Send>(
 
 /// As [`tabulate`], in place.
 pub(super) fn fill<T: Send>(values: &mut [T], columns: usize, value: impl Fn(usize, usize) -> T + Sync) {
+    for_each(values, columns, |x, y, slot| *slot = value(x, y));
+}
+
+/// Calls `visit(column, row, value)`, on several threads.
+pub(super) fn for_each<T: Send>(
+    values: &mut [T],
+    columns: usize,
+    visit: impl Fn(usize, usize, &mut T) + Sync,
+) {
     values.par_chunks_mut(columns).with_min_len(rows_per_task(columns)).enumerate().for_each(|(y, row)| {
         for (x, slot) in row.iter_mut().enumerate() {
-            *slot = value(x, y);
+            visit(x, y, slot);
         }
     });
 }

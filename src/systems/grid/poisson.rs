@@ -62,7 +62,7 @@ impl Poisson {
                  added, and there is none unless the source sums to 0; make one side fixed"
             );
         }
-        // Both sides of the equation are divided by the largest k, which brings the matrix into the range of f32.
+        // The equation is divided by the largest k, which brings the matrix into the range of f32.
         let gain = 1.0 / medium.range().1;
         let matrix = medium.matrix(columns, rows, 0.0, gain)?;
         let corrector = paths::corrector(backend, &matrix)?;

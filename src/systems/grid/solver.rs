@@ -227,14 +227,16 @@ impl<B: Fn(usize, usize) -> f64 + Sync> Correctable for Equation<'_, B> {
     }
 
     fn correct(&mut self, scale: f64, goal: Goal, progress: Progress) -> Result<Outcome> {
-        let (Solver { matrix, corrector, .. }, rhs, u) = (&mut *self.solver, &self.rhs, &self.u);
-        let is_zero = std::mem::take(&mut self.is_zero);
-        let defect = |x, y| match matrix.unknowns.contains(x, y) {
-            true if is_zero => rhs(x, y) / scale,
-            true => (rhs(x, y) - matrix.row_times(u, x, y).0) / scale,
-            false => 0.0,
+        let (Solver { matrix, corrector, .. }, rhs) = (&mut *self.solver, &self.rhs);
+        let mut solve_for = |u: Option<&Field>| {
+            let defect = |x, y| rhs(x, y) - u.map_or(0.0, |u| matrix.row_times(u, x, y).0);
+            let b = |x, y| if matrix.unknowns.contains(x, y) { defect(x, y) / scale } else { 0.0 };
+            corrector.solve(&b, goal, progress)
         };
-        let outcome = corrector.solve(&defect, goal, progress)?;
+        let outcome = match std::mem::take(&mut self.is_zero) {
+            true => self.u.touch_during(|| solve_for(None))?,
+            false => solve_for(Some(&self.u))?,
+        };
         corrector.add_solution(&mut self.u, scale)?;
         Ok(outcome)
     }

@@ -47,6 +47,6 @@ fn ten_digits_take_the_tuned_path_one_trip_from_the_host_and_back() {
     let mut poisson = Poisson::new(&backend, &Medium::default(), 129, 129, Accuracy::default()).unwrap();
     gpu.take_tally();
     assert!(poisson.solve(&f).unwrap().convergence.residual <= 1e-10);
-    // The two parts of b, each in 65 x 65 texels.
-    assert_eq!(gpu.take_tally().uploaded, 2 * 65 * 65 * 16);
+    // The 32 high bits of b and 16 more, in 65 x 65 texels.
+    assert_eq!(gpu.take_tally().uploaded, 65 * 65 * (16 + 8));
 }

@@ -143,8 +143,13 @@ pub(super) fn defect(case: &Case) -> Result<Vec<Comparison>> {
     let (x, _) = iterate(&mut vectors, &vector(case, &matrix))?;
     let (product, expected) = (times(&matrix, &x), vector(case, &matrix).map(|value| 1e-9 * value));
     let actual = vectors.defect_of(&|x, y| product.at(x, y) + expected.at(x, y))?;
-    // The product's error, for values of at most 1 that are rounded to two floats.
-    Ok(vec![compare::fields(&actual, &expected, PRODUCT_ERROR * F32_ROUNDING)])
+    // The product's error, for values of at most 1 that are rounded to two floats; and b is cut to 39 bits.
+    let (low, high) = product.range();
+    Ok(vec![compare::fields(
+        &actual,
+        &expected,
+        PRODUCT_ERROR * F32_ROUNDING + high.max(-low) / 2f64.powi(39),
+    )])
 }
 
 /// Fails if the driver's compiler has simplified the compensated update away.

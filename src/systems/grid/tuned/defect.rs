@@ -1,18 +1,23 @@
 //! The defect b − Ax in double-single, which spares a solve one trip to the host and back.
 
 use super::super::matrix::Matrix;
+use super::super::solver::Values;
 use super::multigrid::Operator;
 use super::packing::{Packed, Packing, low_part};
+use super::transfer;
 use crate::error::Result;
-use crate::stream::{Gpu, Kernel};
+use crate::stream::{Array, Gpu, Kernel};
 
 /// Operations for a fragment.
 const COST: usize = 4096;
+/// The units of b's rest in its high part: 16 bits span half a rounding each way.
+const UNITS: f64 = (1u64 << 39) as f64;
 
 pub(super) struct Defect {
     kernel: Kernel,
     pub(super) b_high: Packed,
-    pub(super) b_low: Packed,
+    /// What that leaves over, as `defect.frag` reads it.
+    b_rest: Array<[i32; 2]>,
     /// What the multigrid's k leaves over, unless k is constant.
     k_low: Option<Packed>,
     constant_k: [f32; 2],
@@ -27,16 +32,29 @@ impl Defect {
         Ok(Self {
             kernel: gpu.kernel(matrix.shader("grid/tuned/defect.frag"))?,
             b_high: gpu.zeros("b high", packing.shape())?,
-            b_low: gpu.zeros("b low", packing.shape())?,
+            b_rest: gpu.zeros("b rest", packing.shape())?,
             k_low: (!matrix.is_uniform()).then(k_low).transpose()?,
             constant_k: split(matrix.conductivity(0, 0)),
             mass: split(matrix.mass),
         })
     }
 
+    /// Sends 16 more bits of each value of `b`. A second float would take twice as long.
+    pub(super) fn load_rest(&mut self, packing: Packing, b: Values) -> Result<()> {
+        // The cast turns the NaN of a zero into 0.
+        let rest = |value: f64| i32::from((low_part(value) / value * UNITS) as i16);
+        transfer::send(&mut self.b_rest, |across, up| {
+            let [x, y, z, w] = packing.texel(across, up, &b).map(rest);
+            [x & 0xffff | z << 16, y & 0xffff | w << 16]
+        })
+    }
+
     pub(super) fn measure(&self, finest: &Operator, [high, low]: [&Packed; 2], r: &mut Packed) -> Result<()> {
         let mut pass = Packing::pass(&self.kernel, finest.unknowns);
-        pass.read("b_high", &self.b_high).read("b_low", &self.b_low).read("x_high", high).read("x_low", low);
+        pass.read("b_high", &self.b_high)
+            .read("b_rest", &self.b_rest)
+            .read("x_high", high)
+            .read("x_low", low);
         pass.read("k_high", &finest.matrix).read("k_low", self.k_low.as_ref().unwrap_or(&finest.matrix));
         pass.set("k_is_constant", i32::from(self.k_low.is_none())).set("constant_k", self.constant_k);
         pass.set("mass", self.mass).cost(COST).write(r)

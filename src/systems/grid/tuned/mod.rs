@@ -10,22 +10,22 @@ mod defect;
 mod explicit;
 mod multigrid;
 mod packing;
+mod transfer;
 mod two_floats;
 
 pub(super) use explicit::{Denoise, Heat};
 pub(super) use two_floats::TwoFloats;
 
-use super::boundary::Unknowns;
 use super::field::Field;
 use super::matrix::Matrix;
 use super::solver::{Corrector, LevelTables, MULTIGRID_ITERATION_LIMIT, Values};
 use crate::error::Result;
 use crate::solve::{Goal, Krylov, Outcome, Progress, Stop, conjugate_gradients};
 use crate::stream::reduce::{Operation, Reducer};
-use crate::stream::{Gpu, Kernel, PingPong, Region, Shape, Source, Variant};
+use crate::stream::{Gpu, Kernel, PingPong, Shape, Source, Variant};
 use defect::Defect;
 use multigrid::Multigrid;
-use packing::{Packed, Packing, low_part};
+use packing::{Packed, Packing};
 
 pub(super) fn texels(columns: usize, rows: usize) -> Shape {
     Packing::new(columns, rows).shape()
@@ -34,7 +34,6 @@ pub(super) fn texels(columns: usize, rows: usize) -> Shape {
 /// The vectors of preconditioned conjugate gradients; z is the multigrid's solution.
 pub(super) struct Vectors {
     packing: Packing,
-    unknowns: Unknowns,
     multigrid: Multigrid,
     defect: Defect,
     state: PingPong<State>,
@@ -44,8 +43,6 @@ pub(super) struct Vectors {
     product: Kernel,
     advance: Kernel,
     sum: Reducer<[f32; 4]>,
-    /// Host memory for the transfers, kept because fresh pages cost more than the copy.
-    staging: Vec<[f32; 4]>,
 }
 
 /// What one pass of `advance.frag` updates.
@@ -65,7 +62,6 @@ impl Vectors {
         };
         Ok(Self {
             packing,
-            unknowns: matrix.unknowns,
             multigrid: Multigrid::new(gpu, matrix)?,
             defect: Defect::new(gpu, matrix)?,
             state: PingPong::new(state("")?, state("'")?),
@@ -75,7 +71,6 @@ impl Vectors {
             product: gpu.kernel(matrix.shader("grid/tuned/product.frag").define("STORED", 0))?,
             advance: gpu.kernel(Source::library("grid/tuned/advance.frag"))?,
             sum: Reducer::new(gpu, Variant::Tuned, Operation::Sum, packing.shape())?,
-            staging: vec![[0.0; 4]; packing.shape().len()],
         })
     }
 
@@ -85,23 +80,22 @@ impl Vectors {
 
     /// The defect that the solution so far leaves of another `b`.
     pub(super) fn defect_of(&mut self, b: Values) -> Result<Field> {
-        self.packing.pack(&mut self.staging, b);
-        self.defect.b_high.upload(&self.staging)?;
+        self.packing.send(&mut self.defect.b_high, b)?;
         self.measure_defect(b)?;
         self.packing.download(&self.state.current().r)
     }
 
     /// Replaces r by the true defect. The high part of `b` is loaded.
     fn measure_defect(&mut self, b: Values) -> Result<()> {
-        self.packing.pack(&mut self.staging, |x, y| low_part(b(x, y)));
-        self.defect.b_low.upload(&self.staging)?;
+        self.defect.load_rest(self.packing, b)?;
         let State { x_high, x_low, r } = self.state.current_mut();
         self.defect.measure(self.multigrid.finest(), [x_high, x_low], r)
     }
 
     /// The nodes along the shorter side.
     fn side(&self) -> f64 {
-        self.unknowns.nodes[0].min(self.unknowns.nodes[1]) as f64
+        let [columns, rows] = self.packing.nodes();
+        columns.min(rows).into()
     }
 
     /// The reduction of the residual that f32 can deliver in one round. A flux is rounded, and exceeds the
@@ -147,8 +141,7 @@ impl Krylov for Vectors {
 
 impl Corrector for Vectors {
     fn load(&mut self, b: Values) -> Result<()> {
-        self.packing.pack(&mut self.staging, b);
-        self.defect.b_high.upload(&self.staging)?;
+        self.packing.send(&mut self.defect.b_high, b)?;
         let (State { x_high, x_low, r }, b) = (self.state.current_mut(), &self.defect.b_high);
         x_high.fill([0.0; 4])?;
         x_low.fill([0.0; 4])?;
@@ -181,12 +174,7 @@ impl Corrector for Vectors {
 
     fn add_solution(&mut self, u: &mut Field, scale: f64) -> Result<()> {
         let State { x_high, x_low, .. } = self.state.current();
-        for part in [x_low, x_high] {
-            part.download_region(Region::all(), &mut self.staging)?;
-            let (packing, texels) = (self.packing, &self.staging);
-            u.update(self.unknowns, |x, y, u| u + scale * packing.node(texels, x, y));
-        }
-        Ok(())
+        self.packing.add_to(u, scale, [x_high, x_low])
     }
 
     fn attainable_residual(&self) -> f64 {

@@ -1,9 +1,10 @@
 //! The host's side of the layout in `packed.glsl`: 2 x 2 nodes to a texel.
 
 use super::super::boundary::Unknowns;
-use super::super::field::{Field, fill};
+use super::super::field::{Field, for_each};
 use super::super::matrix::Matrix;
 use super::super::picture::State;
+use super::transfer;
 use crate::error::Result;
 use crate::stream::{Array, Gpu, Kernel, Pass, Shape};
 
@@ -48,20 +49,35 @@ impl Packing {
         Shape::plane(texels_for(self.columns), texels_for(self.rows))
     }
 
-    /// Fills `texels` with `value(column, row)`, and with zero beyond the grid.
-    pub(super) fn pack(self, texels: &mut [[f32; 4]], value: impl Fn(usize, usize) -> f64 + Sync) {
+    /// The four `value(column, row)` of a texel, with zero beyond the grid.
+    #[inline(always)]
+    pub(super) fn texel(self, across: usize, up: usize, value: &impl Fn(usize, usize) -> f64) -> [f64; 4] {
         let node = |x: usize, y: usize| {
             let (x, y) = (x.wrapping_sub(self.shift), y.wrapping_sub(self.shift));
-            if x < self.columns && y < self.rows { value(x, y) as f32 } else { 0.0 }
+            if x < self.columns && y < self.rows { value(x, y) } else { 0.0 }
         };
-        fill(texels, texels_for(self.columns), |across, up| {
-            let (x, y) = (2 * across, 2 * up);
-            [node(x, y), node(x + 1, y), node(x, y + 1), node(x + 1, y + 1)]
-        });
+        let (x, y) = (2 * across, 2 * up);
+        [node(x, y), node(x + 1, y), node(x, y + 1), node(x + 1, y + 1)]
+    }
+
+    pub(super) fn send(self, array: &mut Packed, value: impl Fn(usize, usize) -> f64 + Sync) -> Result<()> {
+        transfer::send(array, |across, up| self.texel(across, up, &value).map(|value| value as f32))
+    }
+
+    /// Adds `scale` times the sum of two `parts` to `field`. The layout has no shift.
+    pub(super) fn add_to(self, field: &mut Field, scale: f64, parts: [&Packed; 2]) -> Result<()> {
+        transfer::receive(parts, |first, [high, low]| {
+            let rows =
+                [first, first + high.len() / texels_for(self.columns)].map(|row| self.rows.min(2 * row));
+            let band = &mut field.values[rows[0] * self.columns..rows[1] * self.columns];
+            for_each(band, self.columns, |x, y, value| {
+                *value += scale * (self.node(high, x, y) + self.node(low, x, y));
+            });
+        })
     }
 
     #[inline(always)]
-    pub(super) fn node(self, texels: &[[f32; 4]], x: usize, y: usize) -> f64 {
+    fn node(self, texels: &[[f32; 4]], x: usize, y: usize) -> f64 {
         let (x, y) = (x + self.shift, y + self.shift);
         texels[y / 2 * texels_for(self.columns) + x / 2][y % 2 * 2 + x % 2].into()
     }
@@ -73,9 +89,7 @@ impl Packing {
         value: impl Fn(usize, usize) -> f64 + Sync,
     ) -> Result<Packed> {
         let mut array = gpu.zeros(name, self.shape())?;
-        let mut texels = vec![[0.0; 4]; self.shape().len()];
-        self.pack(&mut texels, value);
-        array.upload(&texels)?;
+        self.send(&mut array, value)?;
         Ok(array)
     }
 
