@@ -63,7 +63,17 @@ pub(crate) fn heat(
     probe.advance(FEW_STEPS)?;
     let (expected, bound) = expected_heat(&probe, &rough, &settings)?;
     let worst = fields(&probe.field()?, &expected, bound).of("the noise");
-    Ok(verdict.and(Verdict::new(format!("{FEW_STEPS} steps of noise on the same grid"), worst)))
+    let noise = Verdict::new(format!("{FEW_STEPS} steps of noise on the same grid"), worst);
+    Ok(unless_stalled(verdict.and(noise), run.rounding_warning().is_some()))
+}
+
+/// A run that has lost steps may keep within a blunt bound, but is not to be called right.
+fn unless_stalled(verdict: Verdict, has_stalled: bool) -> Verdict {
+    if has_stalled {
+        verdict.and(Verdict::nothing("rounding has stalled many of the values"))
+    } else {
+        verdict
+    }
 }
 
 fn whole_heat(run: &Heat, initial: &Field, settings: &HeatSettings) -> Result<(Verdict, bool)> {
@@ -93,6 +103,11 @@ fn expected_heat(run: &Heat, initial: &Field, settings: &HeatSettings) -> Result
 /// The whole run from `initial`, if rounding allows. Edges magnify any difference, so it is more often a
 /// stretch from the start, and one that goes on from the end.
 pub(crate) fn denoise(run: &mut Denoise, backend: &Backend, initial: &[Field]) -> Result<Verdict> {
+    let has_stalled = run.rounding_warning().is_some();
+    Ok(unless_stalled(stretches(run, backend, initial)?, has_stalled))
+}
+
+fn stretches(run: &mut Denoise, backend: &Backend, initial: &[Field]) -> Result<Verdict> {
     let (state, diffusion) = (&run.state, run.held_diffusion());
     let stretch = |start: Image, steps_before: u64, most: u64| -> Result<_> {
         let (mut image, mut steps, mut change) = (start.clone(), 0, 0.0);

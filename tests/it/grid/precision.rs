@@ -35,6 +35,11 @@ fn a_tiny_step_is_kept_on_the_tuned_path_and_the_classic_one_warns_and_does_not_
     let classic = folder.run(&format!("grid {line} --check --kernel classic")).expect(0);
     assert!(["warning", "stall", "--kernel tuned", "--dt"].iter().all(|word| classic.stderr.contains(word)));
     assert!(!classic.stdout.contains("passed") && classic.stderr.contains("has shown nothing"));
+    // Here the bound is below the change, but each step is still only a few roundings.
+    for line in ["heat bump.npy --dt 2e-8", "denoise bump.npy --dt 1e-4 --lambda 1"] {
+        let report = folder.json(&format!("grid {line} --steps 20 --check --kernel classic"));
+        assert!(report["check"]["note"].as_str().unwrap().contains("stalled"), "{report}");
+    }
     folder.fails("grid heat bump.npy --dt 1e-20 --steps 2", 0, &["warning", "stall", "--backend cpu"]);
 }
 
