@@ -82,6 +82,12 @@ fn every_paper_s_experiment_gives_rows_and_a_plot() {
         assert!(!report["rows"].as_array().unwrap().is_empty(), "{paper}");
         assert!(folder.read(&format!("{paper}.svg")).starts_with(b"<svg"), "{paper}");
     }
+    let measured = |paper: &str, column: &str| {
+        let report = folder.json(&format!("bench --paper {paper} --smoke"));
+        report["rows"].as_array().unwrap().iter().filter(|row| row[column].as_f64() > Some(0.0)).count()
+    };
+    // The Gaussian at two sizes, and staggered quarks on three paths.
+    assert_eq!([measured("potential", "host_density"), measured("qcd", "multishift_gflops")], [2, 3]);
     folder.fails("bench --paper alchemy", 2, &["'alchemy'", "rk2"]);
 }
 

@@ -17,7 +17,8 @@ use super::tuned::Tuned;
 use super::{compare, samples};
 use crate::bench::{self, Scale, Trial, Work, Workload};
 use crate::error::Result;
-use crate::solve::{Goal, conjugate_gradients};
+use crate::solve::Goal;
+use crate::solve::multishift::multishift;
 use crate::stream::{Backend, Variant};
 use crate::verify::Comparison;
 
@@ -27,7 +28,12 @@ const TEXEL_BYTES: f64 = 16.0;
 pub(super) enum Task {
     Hop,
     Iteration,
+    /// An iteration for all of [`MASSES`] at once. Staggered quarks only.
+    Multishift,
 }
+
+/// The lightest comes first.
+pub(super) const MASSES: [f64; 4] = [0.05, 0.1, 0.2, 0.4];
 
 pub(super) fn workloads() -> Vec<Workload> {
     let mut workloads = Vec::new();
@@ -93,11 +99,11 @@ fn work(variant: Option<Variant>, fermion: Fermion, task: Task, sites: f64) -> W
     // Hops in an iteration, and whole fields that its sums and norms fetch.
     let (hops, fields_fetched) = match (task, variant, fermion) {
         (Task::Hop, ..) => (1.0, 0.0),
-        (Task::Iteration, Some(Variant::Tuned), Fermion::Wilson) => (2.0, 3.5),
-        (Task::Iteration, Some(Variant::Tuned), Fermion::Staggered) => (1.0, 2.5),
-        (Task::Iteration, Some(Variant::Classic), Fermion::Wilson) => (2.0, 6.0),
-        (Task::Iteration, Some(Variant::Classic), Fermion::Staggered) => (2.0, 7.0),
-        (Task::Iteration, None, _) => (2.0, 0.0),
+        (_, Some(Variant::Tuned), Fermion::Wilson) => (2.0, 3.5),
+        (_, Some(Variant::Tuned), Fermion::Staggered) => (1.0, 2.5),
+        (_, Some(Variant::Classic), Fermion::Wilson) => (2.0, 6.0),
+        (_, Some(Variant::Classic), Fermion::Staggered) => (2.0, 7.0),
+        (_, None, _) => (2.0, 0.0),
     };
     let amount = sites * hops * fermion.flops() as f64 / 1e9;
     Work::fetching(amount, sites * (hops * fetched + fields_fetched * field), TEXEL_BYTES)
@@ -112,7 +118,7 @@ struct Bench {
 
 impl Bench {
     fn trial<P: Path + 'static>(self, path: P, task: Task) -> Result<Trial> {
-        if task == Task::Hop { self.hops(path) } else { self.iterations(path) }
+        if task == Task::Hop { self.hops(path) } else { self.iterations(path, task) }
     }
 
     fn hops<P: Path + 'static>(self, mut path: P) -> Result<Trial> {
@@ -150,9 +156,11 @@ impl Bench {
     }
 
     /// A fixed number of iterations, at a mass so light that they are far from converging.
-    fn iterations<P: Path + 'static>(self, mut path: P) -> Result<Trial> {
+    fn iterations<P: Path + 'static>(self, mut path: P, task: Task) -> Result<Trial> {
         let Self { gauge, fermion, repeats, work } = self;
-        let dirac = Dirac::new(fermion, if fermion == Fermion::Wilson { 0.22 } else { 0.05 });
+        let dirac = Dirac::new(fermion, if fermion == Fermion::Wilson { 0.22 } else { MASSES[0] });
+        let heavier = if task == Task::Multishift { &MASSES[1..] } else { &[] };
+        let shifts: Vec<f64> = heavier.iter().map(|mass| mass.powi(2) - MASSES[0].powi(2)).collect();
         let mut b = samples::quarks(gauge.lattice, fermion, 2);
         for (site, colours) in gauge.lattice.sites().zip(b.chunks_mut(fermion.spins())) {
             if Parity::of(site) == Parity::Odd {
@@ -166,22 +174,36 @@ impl Bench {
             move |(normal, residual)| {
                 normal.reload(&source)?;
                 let goal = Goal { tolerance: 0.0, max_iterations: repeats };
-                let outcome = conjugate_gradients(normal, goal, &mut |_, _| Ok(()))?;
+                let (outcome, _) = multishift(normal, &shifts, goal, &mut |_, _| Ok(()))?;
                 *residual = if outcome.iterations == repeats { outcome.residual } else { f64::NAN };
                 Ok(work)
             },
             move |(normal, iterated)| {
-                let (mut x, mut other) = (vec![NO_COLOUR; b.len()], vec![NO_COLOUR; b.len()]);
-                normal.unload(dirac, None, &mut x)?;
-                if P::EVEN_ODD {
-                    other.copy_from_slice(&x);
-                    let hop = Hop::onto(Parity::Odd, -dirac.hopping / dirac.diagonal);
-                    cpu::add_hop(&gauge, fermion, hop, Some(Parity::Odd), &other, &mut x);
-                }
-                cpu::defect(&gauge, dirac, &b, &x, &mut other);
+                let mut defect = |dirac: Dirac, shift| -> Result<Vec<Colour>> {
+                    let (mut x, mut other) = (vec![NO_COLOUR; b.len()], vec![NO_COLOUR; b.len()]);
+                    normal.unload(dirac, shift, &mut x)?;
+                    if P::EVEN_ODD {
+                        other.copy_from_slice(&x);
+                        let hop = Hop::onto(Parity::Odd, -dirac.hopping / dirac.diagonal);
+                        cpu::add_hop(&gauge, fermion, hop, Some(Parity::Odd), &other, &mut x);
+                    }
+                    cpu::defect(&gauge, dirac, &b, &x, &mut other);
+                    Ok(other)
+                };
                 // The two residuals part only by rounding: f32's, times the condition number of 1600 at most.
-                let true_residual = (norm2(&other) / norm2(&b)).sqrt();
-                Ok(Comparison::scalar("the iterated residual", *iterated, true_residual, 1e-4))
+                let lightest = defect(dirac, None)?;
+                let true_residual = (norm2(&lightest) / norm2(&b)).sqrt();
+                let mut worst = Comparison::scalar("the iterated residual", *iterated, true_residual, 1e-4);
+                // Every mass's residual is a multiple of the lightest's.
+                for (shift, &mass) in heavier.iter().enumerate() {
+                    let own = defect(Dirac::new(fermion, mass), Some(shift))?;
+                    let along: f64 = own.iter().zip(&lightest).map(|(a, b)| dot(a, b).re).sum();
+                    let across = ((norm2(&own) - along * along / norm2(&lightest)).abs() / norm2(&b)).sqrt();
+                    let name =
+                        format!("the part of mass {mass}'s residual that is no multiple of the lightest's");
+                    worst = worst.or_worse(Comparison::scalar(name, across, 0.0, 1e-4));
+                }
+                Ok(worst)
             },
         ))
     }
