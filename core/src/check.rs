@@ -10,6 +10,7 @@
 //! ```
 
 mod canary;
+pub(crate) mod witness;
 
 use std::fmt;
 
@@ -55,6 +56,7 @@ impl Comparison {
     ) -> Self {
         let (mut actual, mut expected) = (actual.into_iter(), expected.into_iter());
         let (mut worst, mut highest) = (None, f64::NEG_INFINITY);
+        let mut witnessed = witness::present().map(|witness| (witness, Vec::new()));
         for index in 0.. {
             let this = match (actual.next(), expected.next()) {
                 (Some(a), Some(e)) => Self::scalar(String::new(), a.into(), e.into(), bound(index)),
@@ -65,10 +67,16 @@ impl Comparison {
                     return Self::scalar("the number of elements", actual, expected, 0.0);
                 }
             };
+            if let Some((_, pairs)) = &mut witnessed {
+                pairs.push([this.actual, this.expected]);
+            }
             let severity = this.severity();
             if severity > highest {
                 (worst, highest) = (Some((index, this)), severity);
             }
+        }
+        if let (Some((witness, pairs)), Some((index, worst)), true) = (witnessed, &worst, highest > 1.0) {
+            witness.borrow_mut().failed(worst, *index, &pairs);
         }
         match worst {
             Some((index, worst)) => Self { element: format!("element {index}"), ..worst },
@@ -114,7 +122,7 @@ impl Comparison {
     }
 
     /// The error as a share of the bound. An infinite or NaN bound vouches for nothing.
-    fn severity(&self) -> f64 {
+    pub(crate) fn severity(&self) -> f64 {
         match self.error() {
             0.0 => 0.0,
             error if self.bound.is_finite() && self.bound > 0.0 => error / self.bound,

@@ -2,6 +2,7 @@
 //! fragment wants the same element at the same time; or it carries texels on their way to a texture.
 
 use std::fmt::Display;
+use std::ops::Range;
 use std::rc::Rc;
 
 use glow::HasContext;
@@ -30,6 +31,23 @@ impl Buffer {
         }
         gl.check(subject)?;
         Ok(buffer)
+    }
+
+    /// Copies some of its bytes to the host. OpenGL ES has no other way than to map them.
+    pub(crate) fn read(&self, bytes: Range<usize>) -> Result<Vec<u8>> {
+        let gl = self.context.current()?;
+        // SAFETY: current. The driver checks the range, and all of it is mapped unless the pointer is null.
+        unsafe {
+            gl.bind_buffer(glow::UNIFORM_BUFFER, Some(self.id));
+            let (start, length) = (bytes.start as i32, bytes.len() as i32);
+            let mapped = gl.map_buffer_range(glow::UNIFORM_BUFFER, start, length, glow::MAP_READ_BIT);
+            if mapped.is_null() {
+                return Err(gl.made_nothing(&"the copy of a block"));
+            }
+            let contents = std::slice::from_raw_parts(mapped, bytes.len()).to_vec();
+            gl.unmap_buffer(glow::UNIFORM_BUFFER);
+            Ok(contents)
+        }
     }
 
     pub(crate) fn write(&self, offset: usize, contents: &[u8]) -> Result<()> {

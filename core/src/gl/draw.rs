@@ -5,6 +5,7 @@
 use std::ops::Range;
 
 use glow::HasContext;
+use serde::{Deserialize, Serialize};
 
 use super::context::{Context, Current};
 use super::quirks::Turns;
@@ -13,7 +14,8 @@ use super::{Attachments, Buffer, Program, Rectangle, Texture, Uniform, Value};
 use crate::error::Result;
 
 /// How a kernel's result meets the value already in the target. Only float arrays blend.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Blend {
     /// The result replaces it. Of several points on one texel, the last one drawn wins.

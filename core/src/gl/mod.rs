@@ -26,6 +26,7 @@ mod egl_display;
 mod format;
 mod framebuffer;
 mod host;
+mod label;
 mod loader;
 mod open;
 mod program;

@@ -23,8 +23,10 @@ pub(crate) struct BuildFailure {
 }
 
 pub(crate) struct Program {
-    context: Rc<Context>,
+    pub(super) context: Rc<Context>,
     pub(super) id: glow::Program,
+    /// Of its stages, in order.
+    pub(crate) texts: Vec<String>,
 }
 
 impl Program {
@@ -52,7 +54,8 @@ impl Program {
         // SAFETY: current.
         unsafe {
             let id = gl.create_program().map_err(|_| gl.made_nothing(&"a program"))?;
-            let program = Self { context: Rc::clone(context), id };
+            let texts = stages.iter().map(|&(_, text)| text.to_owned()).collect();
+            let program = Self { context: Rc::clone(context), id, texts };
             for &(stage, text) in stages {
                 let kind = match stage {
                     ShaderStage::Vertex => glow::VERTEX_SHADER,

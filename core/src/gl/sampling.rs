@@ -1,7 +1,10 @@
 //! What `texture()` gives between the texels of a texture, and beyond its edges. `texelFetch` heeds neither.
 
+use serde::{Deserialize, Serialize};
+
 /// What `texture()` gives between the centres of texels.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Filter {
     /// The texel that the coordinate lies in.
@@ -13,7 +16,8 @@ pub enum Filter {
 }
 
 /// What `texture()` gives for a coordinate outside 0 to 1.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Wrap {
     /// The texel on the edge.

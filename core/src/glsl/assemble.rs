@@ -24,6 +24,8 @@ pub struct ShaderText {
     /// The shader itself, then what it includes.
     pub(crate) files: Vec<ShaderFile>,
     pub(crate) defines: Vec<(String, String)>,
+    /// Whether the second of `files` was pasted in before the first.
+    follows_another: bool,
     /// For each line of `text`: an index into `files`, and a line of that file counted from 0.
     origins: Vec<(usize, usize)>,
     surroundings: Surroundings,
@@ -40,6 +42,7 @@ impl ShaderText {
             text: String::new(),
             files: Vec::new(),
             defines: defines.to_vec(),
+            follows_another: surroundings.common.is_some(),
             origins: Vec::new(),
             surroundings,
         };
@@ -72,6 +75,16 @@ impl ShaderText {
     /// The name and the text of the shader's own file, and then of each that it includes.
     pub fn files(&self) -> impl Iterator<Item = (&str, &str)> {
         self.files.iter().map(|file| (file.name.as_str(), file.text.as_str()))
+    }
+
+    /// The name and the text of each macro that it was [given](super::Source::define).
+    pub fn defines(&self) -> &[(String, String)] {
+        &self.defines
+    }
+
+    /// Whether the second of its [`files`](Self::files) is one that it comes [after](super::Source::after).
+    pub fn follows_another(&self) -> bool {
+        self.follows_another
     }
 
     /// The line of the whole text, counted from 1, that declares the uniform or output `name`.

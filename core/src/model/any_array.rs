@@ -26,6 +26,7 @@ impl AnyArray {
         let mebibytes = (size[0] * size[1] * format.bytes()).div_ceil(1 << 20);
         let subject = format!("array '{name}' ({shape} {format}, {mebibytes} MiB)");
         let texture = Texture::new(gpu.context(), format, size, &subject)?;
+        texture.label(name);
         texture.clear(texture.whole(), [0; 4])?;
         texture.check(&subject)?;
         Ok(Self { name: name.to_owned(), shape, texture, gpu: gpu.clone() })
@@ -167,6 +168,11 @@ impl DepthBuffer {
     /// It must be cleared before the first draw.
     pub fn new(gpu: &Gpu, shape: Shape) -> Result<Self> {
         AnyArray::zeros(gpu, "depth", shape, Format::Depth).map(Self)
+    }
+
+    /// Its depths, for a pass to read through a `sampler2D`.
+    pub fn as_any(&self) -> &AnyArray {
+        &self.0
     }
 
     /// Makes every texel as far away as can be.

@@ -27,6 +27,7 @@ impl<T: Texel> Block<T> {
             );
         }
         let buffer = Buffer::new(gpu.context(), bytemuck::cast_slice(elements), &format!("block '{name}'"))?;
+        buffer.label(name);
         Ok(Self { name: name.to_owned(), buffer, texel: PhantomData })
     }
 

@@ -20,7 +20,7 @@ type Form = ([usize; 2], SmallVec<[Scalar; MAX_TARGETS]>);
 pub(super) struct ComputePrograms(RefCell<Vec<(Form, Option<Rc<ComputeProgram>>)>>);
 
 pub(super) struct ComputeProgram {
-    program: Program,
+    pub(super) program: Program,
     group: [usize; 2],
     area: Uniform,
     output_size: Option<Uniform>,
@@ -57,6 +57,7 @@ impl ComputeProgram {
         let group = stated_group(&kernel.fragment.text).unwrap_or(*group);
         let text = as_compute_shader(&kernel.fragment.text, &outputs, group);
         let Ok(program) = Program::build_compute(gpu.context(), &text)? else { return Ok(None) };
+        program.label(kernel.name());
         let mut uniforms = program.uniforms()?;
         // A sampler that only this program kept has no effect, but must not share a unit with another type.
         let mut spare_unit = kernel.inputs.len();

@@ -1,16 +1,22 @@
 //! The one place where anything is drawn or dispatched, and so where passes are counted and long ones are split.
 
+use serde::{Deserialize, Serialize};
+
 use super::compute::ComputeProgram;
 use super::{AnyArray, Gpu, Pass, Region};
 use crate::error::{Error, Result};
 use crate::gl::{Attachments, DrawState, Primitive, Rectangle};
 
 /// What a pass draws.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Geometry {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Geometry {
     /// A quad over each rectangle of the region.
     Quad,
+    /// So many points.
     Points(usize),
+    /// So many triangles.
     Triangles(usize),
 }
 

@@ -215,10 +215,11 @@ impl Gpu {
     pub fn uncounted<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
         self.finish()?;
         let (passes, tally, left_out) = (self.passes(), *self.0.tally.borrow(), self.0.compile_time.get());
-        let start = Instant::now();
+        let (start, compute_passes) = (Instant::now(), self.compute_passes());
         let result = self.unobserved(work).and_then(|result| self.finish().map(|()| result));
         self.0.compile_time.set(left_out + start.elapsed());
         self.0.passes.set(passes);
+        self.0.compute_passes.set(compute_passes);
         self.0.tally.replace(tally);
         result
     }

@@ -84,6 +84,7 @@ impl Compiled {
             Api::Gles => EsKernel::new(&vertex, &fragment).link(gpu, &outputs)?,
             Api::Gl => Self::link(gpu, &vertex, &fragment, &place_outputs(&outputs))?,
         };
+        program.label(fragment.name());
         let mut compiled = Self {
             outputs: locate_outputs(&program, &outputs)?,
             blocks: program.blocks()?,

@@ -7,7 +7,7 @@ use super::{AnyArray, Gpu, Pass, Stage};
 use crate::error::Result;
 
 /// A pass that has just been drawn.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct PassRecord<'a, 'bound> {
     /// Its kernel and what was bound to it.
@@ -25,6 +25,11 @@ pub trait Observer {
     /// Whether to record the pass about to be drawn.
     fn wants(&mut self, _pass: &Pass<'_>) -> bool {
         true
+    }
+
+    /// Called before each pass that it wanted, while the `targets` hold what they did.
+    fn before(&mut self, _pass: &Pass<'_>, _targets: &[&AnyArray]) -> Result<()> {
+        Ok(())
     }
 
     /// Called after each pass that it wanted. An error becomes that of the pass.
@@ -64,6 +69,7 @@ impl Gpu {
             if !observer.wants(pass) {
                 return draw();
             }
+            observer.before(pass, targets)?;
             let dispatches = self.compute_passes();
             let ((), calls) = self.context().record(draw)?;
             let stage = if self.compute_passes() > dispatches { Stage::Compute } else { Stage::Fragment };

@@ -50,7 +50,7 @@ impl Shape {
     }
 
     /// The width and height of the texture, if neither is above `largest`.
-    pub(super) fn texture_size(self, largest: usize) -> Option<[usize; 2]> {
+    pub(crate) fn texture_size(self, largest: usize) -> Option<[usize; 2]> {
         let size = if self.rank == 2 {
             [self.extents[0], self.extents[1]]
         } else {

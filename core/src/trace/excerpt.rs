@@ -30,12 +30,16 @@ impl Excerpts {
     /// Keeps a part of `array`. Returns that part, and its place in [`encoded`](Self::encoded).
     pub(super) fn take(&mut self, array: &AnyArray) -> Result<(Rectangle, usize)> {
         let area = self.area_of(array)?;
+        Ok((area, self.keep(read(array, area)?)))
+    }
+
+    /// Returns the place of these bytes in [`encoded`](Self::encoded).
+    pub(super) fn keep(&mut self, bytes: Vec<u8>) -> usize {
         let next = self.numbers.len();
-        let number = self.numbers.entry(read(array, area)?).or_insert_with_key(|bytes| {
+        *self.numbers.entry(bytes).or_insert_with_key(|bytes| {
             self.bytes += bytes.len();
             next
-        });
-        Ok((area, *number))
+        })
     }
 
     /// Every excerpt, in base64.
@@ -49,15 +53,14 @@ impl Excerpts {
 
     fn area_of(&mut self, array: &AnyArray) -> Result<Rectangle> {
         let (whole, channels) = (array.texture.whole(), array.texture.format.channels());
-        let (texels, key) = (MAX_NUMBERS / channels, [whole.width, whole.height, channels]);
-        if whole.area() <= texels {
+        let (key, [width, height]) =
+            ([whole.width, whole.height, channels], size_kept(array.texture_size(), channels));
+        if width * height == whole.area() {
             return Ok(whole);
         }
         if let Some(&known) = self.areas.get(&key) {
             return Ok(known);
         }
-        let width = whole.width.min(texels.isqrt().max(texels / whole.height));
-        let height = whole.height.min(texels / width);
         let at = |[column, row]: [usize; 2]| Rectangle {
             x: (whole.width - width) * column / (PLACES - 1),
             y: (whole.height - height) * row / (PLACES - 1),
@@ -78,6 +81,13 @@ impl Excerpts {
         }
         Ok(busiest.1)
     }
+}
+
+/// The width and height of what is kept of a texture.
+pub(super) fn size_kept([width, height]: [usize; 2], channels: usize) -> [usize; 2] {
+    let texels = MAX_NUMBERS / channels;
+    let width = width.min(texels.isqrt().max(texels / height));
+    [width, height.min(texels / width)]
 }
 
 fn read(array: &AnyArray, area: Rectangle) -> Result<Vec<u8>> {

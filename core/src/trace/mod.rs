@@ -15,6 +15,7 @@
 //! ```
 
 mod excerpt;
+mod failure;
 mod page;
 mod selection;
 
@@ -25,11 +26,13 @@ use std::{fmt, io};
 
 use serde_json::{Value as Json, json};
 
+use crate::check::{Comparison, witness};
 use crate::error::Result;
 use crate::gl::{Scalar, Value};
-use crate::model::{AnyArray, Blend, Geometry, Gpu, Pass, Region, Stage};
-pub use crate::model::{Observer, PassRecord};
+use crate::model::{AnyArray, Blend, Gpu, Pass, Region, Shape, Stage};
+pub use crate::model::{Geometry, Observer, PassRecord, PassState};
 use excerpt::Excerpts;
+use failure::{Evidence, Failures, Layout};
 use selection::Selection;
 
 /// The most GL calls and the most numbers of one uniform that a step lists.
@@ -49,11 +52,52 @@ impl Trace {
     /// Becomes the observer of `gpu`, in place of any other.
     pub fn attach(&self, gpu: &Gpu) {
         gpu.observe(Some(self.0.clone()));
+        witness::appoint(&(self.0.clone() as _));
     }
 
     /// Keeps these passes, numbered from 1 as on the page, in place of its own selection.
     pub fn select(&self, passes: RangeInclusive<u64>) {
         self.0.borrow_mut().selection.chosen = Some(passes);
+    }
+
+    /// Notes that `subject` has failed, after the passes so far. The page opens on the first failure.
+    ///
+    /// If `worst` is from [`Comparison::within`] or [`exact`](Comparison::exact), on the thread that attached the
+    /// trace, the page pictures both sides of that comparison and their difference.
+    pub fn note_failure(&self, subject: &str, worst: &Comparison) {
+        let mut recording = self.0.borrow_mut();
+        let evidence = recording.failures.take_evidence(worst);
+        recording.add_failure(subject, &worst.to_string(), evidence);
+    }
+
+    /// The same for two arrays of one `shape`, with up to four numbers in an element, whose `worst` number is at
+    /// `index`. It needs no [`Gpu`].
+    ///
+    /// ```
+    /// # use quadpass_core::{Shape, check::Comparison, trace::Trace};
+    /// let (trace, actual, expected) = (Trace::default(), [1.0, 5.0], [1.0, 2.0]);
+    /// let worst = Comparison::scalar("row 0, column 1", 5.0, 2.0, 0.1);
+    /// trace.note_mismatch("x", &worst, 1, Shape::plane(2, 1), [&actual, &expected]);
+    /// trace.write(std::io::sink(), "A test")?;
+    /// # Ok::<(), std::io::Error>(())
+    /// ```
+    pub fn note_mismatch(
+        &self,
+        subject: &str,
+        worst: &Comparison,
+        index: usize,
+        shape: Shape,
+        [actual, expected]: [&[f64]; 2],
+    ) {
+        let evidence = (actual.len() == expected.len() && index < actual.len()).then(|| {
+            Evidence::new(worst, index, Layout::of(shape, actual.len()), |at| [actual[at], expected[at]])
+        });
+        self.0.borrow_mut().add_failure(subject, &worst.to_string(), evidence);
+    }
+
+    /// The same for a failure that came before any comparison.
+    pub fn note_error(&self, subject: &str, cause: &str) {
+        self.0.borrow_mut().add_failure(subject, cause, None);
     }
 
     /// How many passes were kept, and how many were drawn.
@@ -70,6 +114,7 @@ impl Trace {
             "renderer": recording.renderer,
             "passes": recording.passes,
             "selection": recording.selection.statement(),
+            "failures": recording.failures.count,
             "files": recording.files,
             "texels": recording.excerpts.encoded(),
             "steps": recording.steps,
@@ -89,6 +134,7 @@ struct Recording {
     renderer: String,
     selection: Selection,
     excerpts: Excerpts,
+    failures: Failures,
     /// The name and the text of each shader file.
     files: Vec<(String, String)>,
     steps: Vec<Json>,
@@ -140,6 +186,7 @@ impl Observer for Recording {
     }
 
     fn read_back(&mut self, array: &AnyArray, calls: Vec<String>) {
+        self.failures.note_readback(array);
         if !self.selection.keeps(self.passes, READBACK, self.excerpts.bytes()) {
             return;
         }

@@ -1,4 +1,4 @@
-// The list of steps, and the step that is shown. A step with no `pass` is a readback.
+// The list of steps, and the step that is shown. A step with no `pass` is a failure or a readback.
 
 const byId = (id) => document.getElementById(id);
 const plural = (count, noun, ending = "s") => `${count} ${noun}${count === 1 ? "" : ending}`;
@@ -6,7 +6,10 @@ const PLAY_MILLISECONDS = 700;
 let current = 0;
 let player = null;
 
+const isFailure = (step) => "failure" in step;
+
 function titleOf(step) {
+  if (isFailure(step)) return `Failed: ${step.failure}`;
   return step.pass ? `Pass ${step.pass}: ${step.shader}` : "Readback";
 }
 
@@ -21,7 +24,9 @@ function listSteps() {
     noteGap(step.pass ? step.pass - 1 : step.after);
     passesListed = step.pass ?? step.after;
     const flow = element("div", "", ...chips(step.inputs), "→ ", ...(step.pass ? chips(step.outputs) : ["host"]));
-    const button = element("button", "", step.pass ? `${step.pass} ${step.shader}` : "readback", flow);
+    const button = isFailure(step)
+      ? element("button", "failed", titleOf(step))
+      : element("button", "", step.pass ? `${step.pass} ${step.shader}` : "readback", flow);
     button.addEventListener("click", () => show(index));
     byId("steps").append(element("li", "", button));
   });
@@ -30,6 +35,7 @@ function listSteps() {
 
 // What a student should notice about this step.
 function storyOf(step, index) {
+  if (isFailure(step)) return step.inputs.length ? `${step.cause}. A ring marks it.` : `${step.cause}.`;
   if (!step.pass) return "glReadPixels waits for every queued pass, then copies texels to the host.";
   const sentences = [`It draws ${step.draws}.`];
   const before = trace.steps.slice(0, index).findLast((other) => other.shader === step.shader);
@@ -88,11 +94,14 @@ function show(index) {
   probe.hidden = true;
   byId("title").textContent = titleOf(step);
   byId("story").textContent = storyOf(step, index);
+  document.querySelector("main").className = isFailure(step) ? "failed" : "";
+  const headings = !isFailure(step) ? ["Read", "Written"] : step.inputs.length ? ["Compared", "Computed less expected"] : ["", ""];
+  [byId("read").textContent, byId("written").textContent] = headings;
   showTextures(step);
   byId("source").replaceChildren(...sourceOf(step));
   const row = (cells) => element("tr", "", ...cells.map((cell) => element("td", "", cell)));
   byId("uniforms").replaceChildren(...(step.uniforms?.length ? step.uniforms : [["none"]]).map(row));
-  byId("calls").textContent = step.calls.join("\n");
+  byId("calls").textContent = step.calls?.join("\n");
   byId("previous").disabled = index === 0;
   byId("next").disabled = index === trace.steps.length - 1;
   const buttons = byId("steps").querySelectorAll("button");
@@ -109,7 +118,7 @@ function togglePlay() {
 
 function showStepInAddress() {
   const index = Number(location.hash.slice(1)) - 1;
-  show(trace.steps[index] ? index : 0);
+  show(trace.steps[index] ? index : Math.max(0, trace.steps.findIndex(isFailure)));
 }
 
 const KEYS = {
@@ -121,8 +130,10 @@ const KEYS = {
 };
 
 document.title = byId("command").textContent = trace.command;
+const failuresShown = trace.steps.filter(isFailure).length;
 byId("summary").textContent = trace.steps.length
-  ? `${plural(trace.passes, "pass", "es")} on ${trace.renderer}. ${trace.selection} ` +
+  ? (trace.renderer ? `${plural(trace.passes, "pass", "es")} on ${trace.renderer}. ${trace.selection} ` : "") +
+    (trace.failures > failuresShown ? `Of ${trace.failures} failures, these are the first ${failuresShown}. ` : "") +
     "Step with the arrow keys, and point at a texel for its value. Row 0 is on top."
   : "This command drew no pass.";
 document.querySelector("main").hidden = trace.steps.length === 0;

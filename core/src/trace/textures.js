@@ -23,6 +23,7 @@ function chip(binding, text) {
 
 function numbersOf(binding) {
   const bytes = Uint8Array.from(atob(trace.texels[binding.texels]), (letter) => letter.charCodeAt(0));
+  if (binding.format === "F64") return new Float64Array(bytes.buffer);
   if (binding.format.endsWith("32F")) return new Float32Array(bytes.buffer);
   if (binding.format.endsWith("32UI")) return new Uint32Array(bytes.buffer);
   if (binding.format.endsWith("32I")) return new Int32Array(bytes.buffer);
@@ -41,6 +42,7 @@ function spellFloat(value) {
 
 function spell(numbers, index) {
   if (numbers instanceof Uint8Array) return `${numbers[index]}/255`;
+  if (numbers instanceof Float64Array) return String(numbers[index]);
   const bits = new Uint32Array(numbers.buffer)[index];
   if (numbers instanceof Uint32Array) return `${bits}  (0b${bits.toString(2).padStart(32, "0")})`;
   const text = numbers instanceof Float32Array ? spellFloat(numbers[index]) : numbers[index];
@@ -79,6 +81,14 @@ function showProbe(event, binding, numbers) {
   probe.style.top = `${Math.min(event.clientY + 16, innerHeight - probe.offsetHeight)}px`;
 }
 
+// Marks the worst element of a failure.
+function ringAround({ worst, area }, canvas) {
+  const ring = element("span", "worst");
+  const along = (axis, side) => `calc(${side} * ${(worst[axis] - area[axis] + 0.5) / area[axis + 2]})`;
+  Object.assign(ring.style, { left: along(0, canvas.style.width), top: along(1, canvas.style.height) });
+  return ring;
+}
+
 function channelPicture(binding, numbers, channel, pixelsPerTexel) {
   const [, , width, height] = binding.area;
   const values = numbers.filter((_, index) => index % binding.channels === channel);
@@ -95,13 +105,17 @@ function channelPicture(binding, numbers, channel, pixelsPerTexel) {
   canvas.addEventListener("pointerleave", () => (probe.hidden = true));
   const brief = (value) => (Math.abs(value) < 1e5 ? Number(value.toPrecision(2)) : value.toExponential(1));
   const [low, high] = [least, greatest].map(brief);
-  return element("div", "", canvas, `${"rgba"[channel]}: ${low === high ? low : `${low} to ${high}`}`);
+  const picture = element("div", "picture", canvas);
+  if (binding.worst?.[2] === channel) picture.append(ringAround(binding, canvas));
+  return element("div", "", picture, `${"rgba"[channel]}: ${low === high ? low : `${low} to ${high}`}`);
 }
 
 // `side` is the room, in pixels, for each of the texture's channels.
 function textureCard(binding, side) {
   const [left, top, width, height] = binding.area;
-  const facts = [`texture ${binding.texture}, ${binding.size.join("x")} ${binding.format}`];
+  const size = binding.size.join("x");
+  const facts = [binding.place ? `texture ${binding.texture}, ${size} ${binding.format}` : size];
+  if (binding.like) facts.push(`laid out like “${binding.like}”, which has as many numbers`);
   if (binding.folded) facts.push(`${binding.shape} elements, folded into rows`);
   if (width < binding.size[0] || height < binding.size[1]) {
     facts.push(`only x ${left}–${left + width - 1}, y ${top}–${top + height - 1} is kept`);
@@ -113,7 +127,7 @@ function textureCard(binding, side) {
   const caption = element(
     "figcaption",
     "",
-    element("div", "place", `${binding.place}: ${binding.variable}`),
+    binding.place ? element("div", "place", `${binding.place}: ${binding.variable}`) : "",
     chip(binding, binding.array),
     ...facts.map((fact) => element("div", "facts", fact)),
   );
