@@ -50,6 +50,8 @@ pub mod render;
 
 pub mod program;
 
+pub mod replay;
+
 pub mod verify;
 
 pub mod bench;

@@ -1,20 +1,22 @@
 //! The flags that every command takes, and the run that they set up.
 
 use std::cell::OnceCell;
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::{Args, ValueEnum};
+use clap::{ArgGroup, Args, ValueEnum};
 
+use super::destination::{Destination, Writes};
 use super::progress::Progress;
 use super::report::{Report, notice};
-use super::{driver, ignored, trace};
+use super::{driver, ignored, record, trace};
 use crate::error::{Result, refuse};
 use crate::stream::{Api, Backend, Gpu, GpuOptions, Stage, Variant};
 use crate::verify::{Verdict, canary};
 
 #[derive(Args)]
-#[command(next_help_heading = "Every command")]
+#[command(next_help_heading = "Every command", group = ArgGroup::new("observers").multiple(true))]
 pub(super) struct Common {
     /// Where to compute [default: gl]
     #[arg(long, value_enum)]
@@ -39,10 +41,16 @@ pub(super) struct Common {
     pub(super) json: bool,
     /// Replace embedded shaders by the files in DIR, laid out like glsl/
     #[arg(long, value_name = "DIR")]
-    shaders: Option<PathBuf>,
+    pub(super) shaders: Option<PathBuf>,
     /// Record the passes for study, as the web page DIR/index.html
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", group = "observers")]
     trace: Option<PathBuf>,
+    /// Keep the passes with their inputs and outputs, up to 256 MiB, for `quadpass replay`
+    #[arg(long, value_name = "FILE", group = "observers", value_parser = Writes::any_name())]
+    record: Option<Destination>,
+    /// Trace or record only these passes, numbered from 1 with both ends included
+    #[arg(long, value_name = "A..B", requires = "observers", value_parser = trace::passes)]
+    trace_passes: Option<RangeInclusive<u64>>,
     /// Keep to what every OpenGL 3.3 driver has: 1024x1024 textures, 16 units, 16 KiB blocks; or to the least
     /// OpenGL ES 3.0: 4 targets, no blending or filtering of floats
     #[arg(long)]
@@ -116,7 +124,12 @@ impl Common {
         driver::opened(gpu.device());
         driver::computes_on(gpu.stage());
         ignored::opened(gpu.options());
-        self.trace.as_deref().map_or(Ok(()), |folder| trace::begin(folder, &gpu))?;
+        self.trace
+            .as_deref()
+            .map_or(Ok(()), |folder| trace::begin(folder, self.trace_passes.clone(), &gpu))?;
+        if self.record.is_some() {
+            record::begin(self.trace_passes.clone(), &gpu);
+        }
         Ok(gpu)
     }
 
@@ -124,8 +137,9 @@ impl Common {
     pub(super) fn start(&self) -> Result<Run> {
         let variant = self.variant().unwrap_or_default();
         let backend = match self.backend {
-            Some(BackendName::Cpu) if self.trace.is_some() => {
-                refuse!("the CPU path draws no passes for --trace to record; use `--backend gl`")
+            Some(BackendName::Cpu) if self.trace.is_some() || self.record.is_some() => {
+                let flag = if self.trace.is_some() { "--trace to record" } else { "--record to keep" };
+                refuse!("the CPU path draws no passes for {flag}; use `--backend gl`")
             }
             Some(BackendName::Cpu) => {
                 ignored::note(&["--kernel"], "it chooses between the GL paths, and this run is on the CPU");
@@ -173,6 +187,7 @@ impl PendingRun<'_> {
 }
 
 /// A command's computation: where it runs, and the account of its time.
+#[derive(Clone)]
 pub(super) struct Run {
     pub(super) backend: Backend,
     /// Whether `--check` was given.

@@ -2,19 +2,59 @@
 
 use std::str::FromStr;
 
-/// Pieces of names, with commas between them. By default it admits every name.
+/// A workload's name and a former one.
+const RENAMED: [[&str; 2]; 1] = [["stream/reduce/sum", "reduce/sum"]];
+
+/// A workload, and the check of its kernels, where neither name is a part of the other. Each stands for the other.
+const COUNTERPARTS: [[&str; 2]; 15] = [
+    ["life/day-and-night", "life/other-rule"],
+    ["life/thesis", "life/plane"],
+    ["nbody/hermite-single", "nbody/force-single"],
+    ["nbody/hermite-double-single", "nbody/force-double-single"],
+    ["nbody/block-steps", "nbody/block"],
+    ["grid/heat-varying", "grid/heat-5"],
+    ["grid/heat-varying-9", "grid/heat-9"],
+    ["grid/poisson-varying", "grid/poisson-5"],
+    ["grid/poisson-varying-9", "grid/poisson-9"],
+    ["particles/uncoupled", "particles/motion"],
+    ["qcd/wilson", "qcd/wilson-hop"],
+    ["qcd/wilson-cg", "qcd/wilson-free-pion"],
+    ["qcd/staggered", "qcd/staggered-hop"],
+    ["qcd/staggered-cg", "qcd/staggered-free-pion"],
+    ["qcd/sweep", "qcd/heat-bath"],
+];
+
+/// Pieces of names, with commas between them.
 #[derive(Clone, Default)]
 pub(super) struct Filter(Vec<String>);
 
 impl Filter {
-    pub(super) fn admits(&self, name: &str) -> bool {
-        self.0.is_empty() || self.0.iter().any(|piece| name.contains(piece))
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 
-    /// A piece that is in none of `names`. Misspelt, it must not pass for something that was run.
-    pub(super) fn unmatched<'a>(&self, names: impl Iterator<Item = &'a str> + Clone) -> Option<&str> {
-        self.0.iter().map(String::as_str).find(|piece| !names.clone().any(|name| name.contains(piece)))
+    /// Which of `names` it picks, and the first piece that picks none: misspelt, that must not pass for something that
+    /// was run. If `exact`, each piece is a whole name.
+    pub(super) fn pick(&self, names: &[&str], exact: bool) -> (Vec<bool>, Option<&str>) {
+        let (mut picked, mut unmatched) = (vec![false; names.len()], None);
+        let matches = |piece: &str, name: &str| if exact { name == piece } else { name.contains(piece) };
+        for piece in self.0.iter().map(String::as_str) {
+            let pairs = RENAMED.iter().chain(&COUNTERPARTS).filter(|pair| pair.contains(&piece));
+            let mut spellings = [piece].into_iter().chain(pairs.flatten().copied());
+            match spellings.find(|spelling| names.iter().any(|name| matches(spelling, name))) {
+                Some(found) => {
+                    picked.iter_mut().zip(names).for_each(|(picked, name)| *picked |= matches(found, name))
+                }
+                None => _ = unmatched.get_or_insert(piece),
+            }
+        }
+        (picked, unmatched)
     }
+}
+
+/// What a name in an older report is now.
+pub(super) fn present_name(name: &str) -> &str {
+    RENAMED.iter().find(|[_, former]| *former == name).map_or(name, |[present, _]| present)
 }
 
 impl FromStr for Filter {

@@ -10,14 +10,15 @@ use super::report::notice;
 use crate::stream::GpuOptions;
 
 /// The flags that a command never uses, though every command takes them, and why.
-const NEVER_USED: [(&str, &[&str], &str); 5] = [
+const NEVER_USED: [(&str, &[&str], &str); 6] = [
     (
         "info",
-        &["--backend", "--kernel", "--check", "--shaders", "--trace", "--stage"],
+        &["--backend", "--kernel", "--check", "--shaders", "--trace", "--record", "--stage"],
         "info computes nothing",
     ),
     ("info", &["--minimum-limits"], "info lists the devices' own limits"),
     ("verify", &["--check"], "verify always compares with the CPU path"),
+    ("replay", &["--kernel", "--check"], "replay compares the recorded passes with their recorded results"),
     ("bench", &["--check"], "bench always checks its workloads, and never an experiment"),
     ("view", &["--backend", "--kernel"], "pictures are drawn in one way, by OpenGL"),
 ];
@@ -56,6 +57,11 @@ pub(super) fn used(flag: &str) {
 
 pub(super) fn opened(options: GpuOptions) {
     OPENED.set(Some(options));
+}
+
+/// For a command whose kernels are built by other processes.
+pub(super) fn used_elsewhere() {
+    OPENED.set(Some(GpuOptions::default()));
 }
 
 /// After a command that ran to its end: the notes that had to wait for that.

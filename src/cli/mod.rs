@@ -1,5 +1,6 @@
 //! The command line. Each command has one file: arguments in, a report out, and no numerics.
 
+mod baseline;
 mod bench;
 mod common;
 mod destination;
@@ -18,7 +19,9 @@ mod particles;
 mod potential;
 mod progress;
 mod qcd;
+mod record;
 mod reduce;
+mod replay;
 mod report;
 mod run;
 mod scan;
@@ -45,6 +48,7 @@ use crate::systems::{SYSTEMS, System};
 use destination::Destination;
 use progress::Progress;
 use report::Report;
+pub use verify::restart_with;
 
 /// GPGPU as it was done in 2007: float textures, full-screen quads and fragment programs.
 #[derive(Parser)]
@@ -53,6 +57,7 @@ use report::Report;
 enum Command {
     Info(info::Arguments),
     Verify(verify::Arguments),
+    Replay(replay::Arguments),
     Bench(bench::Arguments),
     Life(life::Arguments),
     Nbody(nbody::Arguments),
@@ -90,6 +95,7 @@ impl Command {
         match self {
             Self::Info(arguments) => arguments.execute(),
             Self::Verify(arguments) => arguments.execute(systems),
+            Self::Replay(arguments) => arguments.execute(),
             Self::Bench(arguments) => arguments.execute(systems),
             Self::Life(arguments) => arguments.execute(),
             Self::Nbody(arguments) => arguments.execute(),
@@ -133,6 +139,7 @@ pub fn main_with(arguments: impl IntoIterator<Item = OsString>, more: &[System])
         .unwrap_or_else(|error| exit_with_usage(&error, as_json, &words.concat()));
     let flags = innermost(&matches);
     flags::set_arguments(words.iter().map(ToString::to_string).collect());
+    verify::set_arguments(arguments.iter().skip(1).cloned());
     interrupt::install(as_json);
     ignored::begin(matches.subcommand_name().unwrap_or_default(), flags);
 
@@ -146,6 +153,9 @@ pub fn main_with(arguments: impl IntoIterator<Item = OsString>, more: &[System])
     let mut report = outcome.unwrap_or_else(Report::of_error);
     if let Ok(Some(folder)) = flags.try_get_one::<PathBuf>("trace") {
         trace::end(folder, &format!("quadpass {}", words.join(" ")), &mut report, succeeded);
+    }
+    if let Ok(Some(file)) = flags.try_get_one::<Destination>("record") {
+        record::end(file, &mut report, succeeded);
     }
     drop(progress);
     interrupt::claim_the_report();

@@ -9,10 +9,11 @@ use serde_json::{Map, Value, json};
 
 use super::flags::with_flags;
 use super::table::cell;
-use super::{driver, progress};
+use super::{driver, progress, trace};
 use crate::error::{Error, Result};
 use crate::formats::{self, Reading, atomic};
-use crate::verify::{Comparison, Verdict};
+use crate::verify::Verdict;
+pub(super) use crate::verify::{comparison_json, json_number};
 
 #[derive(Default)]
 pub(super) struct Report {
@@ -70,6 +71,7 @@ impl Report {
             self.append(format!("check {outcome}: {worst}\ncompared: {compared}\n"));
         }
         if !worst.ok() {
+            trace::with(|trace| trace.note_failure("the comparison with the CPU path", &worst));
             self.fail(Error::Numerics(format!("the result differs from the CPU path's: {worst}")));
         }
         self.put("check", entry)
@@ -133,27 +135,6 @@ impl Report {
         };
         shown.map(line).collect()
     }
-}
-
-/// JSON has no NaN and no infinity, so those become the strings that `float()` and `Number()` read.
-pub(super) fn json_number(value: f64) -> Value {
-    match value {
-        f64::INFINITY => "Infinity".into(),
-        f64::NEG_INFINITY => "-Infinity".into(),
-        _ if value.is_nan() => "NaN".into(),
-        _ => value.into(),
-    }
-}
-
-pub(super) fn comparison_json(comparison: &Comparison) -> Value {
-    json!({
-        "element": comparison.element,
-        "actual": json_number(comparison.actual),
-        "expected": json_number(comparison.expected),
-        "error": json_number(comparison.error()),
-        "bound": json_number(comparison.bound),
-        "ok": comparison.ok(),
-    })
 }
 
 /// Tells the user something on standard error, where it cannot spoil a result.

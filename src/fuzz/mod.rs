@@ -27,7 +27,7 @@ pub struct Target {
     samples: fn() -> Vec<Vec<u8>>,
 }
 
-static TARGETS: [Target; 13] = [
+static TARGETS: [Target; 14] = [
     Target { name: "npy", parse: promises::npy, samples: samples::arrays },
     Target { name: "png", parse: promises::png, samples: samples::images },
     Target { name: "snapshot", parse: Snapshot::fuzz, samples: samples::snapshots },
@@ -41,6 +41,7 @@ static TARGETS: [Target; 13] = [
     Target { name: "glsl", parse: glsl::assemble, samples: samples::shaders },
     Target { name: "run", parse: crate::program::fuzz::shader, samples: samples::dialects },
     Target { name: "program", parse: crate::program::fuzz::program, samples: samples::programs },
+    Target { name: "recording", parse: crate::replay::fuzz::parse, samples: crate::replay::fuzz::samples },
 ];
 
 impl Target {

@@ -8,6 +8,7 @@ use super::layout::Layout;
 use crate::error::{Error, Result};
 use crate::formats::npy::describe_shape;
 use crate::stream::Scalar;
+use crate::trace::Trace;
 
 const FLOAT_TOLERANCE: f64 = 1e-5;
 /// Just over half a step of an 8-bit sample.
@@ -53,6 +54,8 @@ pub struct Judgement {
     pub misses: usize,
     /// How many were compared.
     pub values: usize,
+    /// That of the worst.
+    pub(super) index: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -92,6 +95,15 @@ impl Expectation {
         Ok(Self { array, against, is_image: parsed.is_image, layout, data: parsed.data, tolerance })
     }
 
+    /// Makes the `trace` open on a `result` that misses.
+    pub(super) fn note_miss(&self, result: &Data, trace: &Trace) {
+        if let Judgement { misses: 1.., worst, index, .. } = self.judge(result) {
+            let [actual, expected] = [result, &self.data].map(|data| Vec::from_iter(data.values()));
+            let subject = format!("'{}' against {}", self.array, self.against);
+            trace.note_mismatch(&subject, &worst, index, self.layout.shape, [&actual, &expected]);
+        }
+    }
+
     pub(super) fn judge(&self, result: &Data) -> Judgement {
         let compare =
             |(actual, expected)| Comparison::scalar("", actual, expected, self.tolerance.bound(expected));
@@ -107,12 +119,14 @@ impl Expectation {
                 worst = (index, this);
             }
         }
+        let index = worst.0;
         let worst = Comparison { element: self.layout.place(worst.0), ..worst.1 };
         Judgement {
             array: self.array.clone(),
             against: self.against.clone(),
             worst,
             misses,
+            index,
             values: self.layout.len(),
         }
     }

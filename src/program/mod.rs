@@ -47,6 +47,7 @@ mod uniforms;
 pub(crate) use data::is_png;
 pub use data::{Data, Numbers};
 pub use definition::Program;
+pub(crate) use dialect::OURS;
 pub use expect::{Judgement, Tolerance};
 pub use files::Input;
 pub use layout::Layout;

@@ -129,6 +129,10 @@ impl Shader {
         self.translation.fragment.name()
     }
 
+    pub(crate) fn kernel(&self) -> &Kernel {
+        &self.kernel
+    }
+
     /// Its samplers, with those that it never reads.
     pub fn samplers(&self) -> &[Sampler] {
         &self.samplers

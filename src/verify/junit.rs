@@ -8,7 +8,9 @@ use crate::formats::atomic;
 use crate::stream::Device;
 
 pub(crate) fn write_junit(path: &Path, device: &Device, outcomes: &[Outcome]) -> Result<()> {
-    let skipped = outcomes.iter().filter_map(Outcome::not_run).count();
+    // A failure that is known must not turn a build red.
+    let is_excused = |outcome: &Outcome| outcome.not_run().is_some() || outcome.is_known;
+    let skipped = outcomes.iter().filter(|outcome| is_excused(outcome)).count();
     let failures = outcomes.iter().filter_map(Outcome::failure).count() - skipped;
     let (tests, seconds) = (outcomes.len(), outcomes.iter().map(|outcome| outcome.seconds).sum::<f64>());
     atomic::write(path, |out| {
@@ -29,12 +31,14 @@ pub(crate) fn write_junit(path: &Path, device: &Device, outcomes: &[Outcome]) ->
             let name = escaped(&outcome.name);
             write!(out, r#"  <testcase classname="{variant}" name="{name}" time="{seconds:.3}""#)?;
             match outcome.failure() {
-                Some(reason) if outcome.not_run().is_some() => {
-                    writeln!(out, r#"><skipped message="{}"/></testcase>"#, escaped(&reason))?
+                Some(reason) if is_excused(outcome) => {
+                    let known = if outcome.is_known { "a known failure: " } else { "" };
+                    writeln!(out, r#"><skipped message="{known}{}"/></testcase>"#, escaped(&reason))?
                 }
                 // GitLab shows the content, and not the attribute.
                 Some(failure) => {
-                    writeln!(out, r#"><failure message="{0}">{0}</failure></testcase>"#, escaped(&failure))?
+                    let (kind, text) = (outcome.status(), escaped(&failure));
+                    writeln!(out, r#"><failure message="{text}" type="{kind}">{text}</failure></testcase>"#)?
                 }
                 None => writeln!(out, "/>")?,
             }

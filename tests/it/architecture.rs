@@ -7,9 +7,9 @@ use std::process::Command;
 use crate::support::{files_under, repository};
 
 /// Each may use only those before it.
-const LAYERS: [&str; 12] = [
-    "error", "host", "shaders", "formats", "stream", "solve", "render", "program", "verify", "bench",
-    "systems", "cli",
+const LAYERS: [&str; 13] = [
+    "error", "host", "shaders", "formats", "stream", "solve", "render", "program", "replay", "verify",
+    "bench", "systems", "cli",
 ];
 const CORE_LAYERS: [&str; 8] = ["error", "text", "gl", "glsl", "model", "adopt", "check", "trace"];
 
@@ -32,7 +32,7 @@ const CORE_FUNCTIONS: &str = "
     uniform_1_u32_slice uniform_2_f32_slice uniform_2_i32_slice uniform_2_u32_slice uniform_3_f32_slice
     uniform_3_i32_slice uniform_3_u32_slice uniform_4_f32_slice uniform_4_i32_slice uniform_4_u32_slice
     uniform_block_binding uniform_matrix_2_f32_slice uniform_matrix_3_f32_slice uniform_matrix_4_f32_slice
-    use_program viewport get_uniform_block_index delete_vertex_array";
+    use_program viewport map_buffer_range unmap_buffer get_uniform_block_index delete_vertex_array";
 
 /// The sized formats that OpenGL 3.3 requires a driver to render to, of those with 32 bits a channel.
 const RENDERABLE: &str = "R32F RG32F RGBA32F R32I RG32I RGBA32I R32UI RG32UI RGBA32UI DEPTH_COMPONENT32F";
@@ -130,7 +130,7 @@ fn only_the_gl_layer_is_unsafe_or_names_a_gl_crate_and_no_rust_file_holds_glsl()
     }
 }
 
-/// Left out are the compute stage, which must be asked for, and a host's state, which may include what is newer.
+/// Left out are the compute stage, which must be asked for, labels, and a host's state, which may include what is newer.
 #[test]
 fn only_calls_and_formats_of_opengl_3_3_core_are_used() {
     let own_methods = sources("core/src")
@@ -144,7 +144,7 @@ fn only_calls_and_formats_of_opengl_3_3_core_are_used() {
     };
     let mut calls = 0;
     for (file, code) in sources("core/src").iter().filter(|(file, _)| {
-        file.starts_with("gl/") && !["gl/host.rs", "gl/compute.rs"].contains(&file.as_str())
+        file.starts_with("gl/") && !["gl/host.rs", "gl/compute.rs", "gl/label.rs"].contains(&file.as_str())
     }) {
         // rustfmt may break a call after its bracket.
         let code = code.split_whitespace().collect::<Vec<_>>().join(" ").replace("call!( ", "call!(");

@@ -1,7 +1,10 @@
 //! `quadpass bench`.
 
 mod paper;
+mod slowdown;
 mod suite;
+
+use std::path::PathBuf;
 
 use clap::Args;
 
@@ -27,6 +30,12 @@ pub(super) struct Arguments {
     /// Only the workloads with this text in their names; commas separate several
     #[arg(conflicts_with = "paper")]
     filter: Option<Filter>,
+    /// Take FILTER as whole names
+    #[arg(long, conflicts_with = "paper")]
+    exact: bool,
+    /// An earlier report: exit 1 for a workload that has slowed down by more than the two spreads
+    #[arg(long, value_name = "REPORT.json", conflicts_with = "paper")]
+    baseline: Option<PathBuf>,
     /// Small sizes, as on a software driver
     #[arg(long)]
     quick: bool,

@@ -5,7 +5,9 @@ use std::time::Instant;
 use serde_json::{Map, Value, json};
 
 use super::Arguments;
+use super::slowdown::{self, Earlier};
 use crate::bench::{self, Bar, CEILINGS, Limit, Measurement, Path, Scale, Waker, Workload};
+use crate::cli::baseline::Baseline;
 use crate::cli::common::{BackendName, advise_on_stage};
 use crate::cli::flags::with_flags;
 use crate::cli::ignored;
@@ -40,6 +42,8 @@ struct Suite<'a> {
 pub(super) fn measure(arguments: &Arguments, systems: &[System]) -> Result<Report> {
     let workloads = systems::workloads(systems);
     let rows = selection(arguments, &workloads)?;
+    let baseline =
+        arguments.baseline.as_deref().map(|path| Baseline::read(path, "bench", "results")).transpose()?;
     let gpu = arguments.common.open_gpu()?;
     let scale = arguments.scale(gpu.device().software);
     let mut suite =
@@ -54,10 +58,20 @@ pub(super) fn measure(arguments: &Arguments, systems: &[System]) -> Result<Repor
         progress.set(done as f64 / order.len() as f64);
         progress.describe(suite.rows[row].label());
         suite.measure_row(row, scale.times(arguments.scale));
+        if let Some(baseline) = &baseline {
+            suite.compare_row(row, scale.times(arguments.scale), baseline);
+        }
         suite.report().save(arguments.out.as_deref())?;
     }
     if !scale.is_smoke() {
         advise_on_stage(&suite.gpu);
+    }
+    if let Some(baseline) = &baseline {
+        baseline.mind(&suite.gpu.device().renderer);
+        if suite.rows.iter().flat_map(|row| &row.entry).all(|entry| entry["baseline"].is_null()) {
+            let cause = "it has a rate for none of these workloads at these sizes, so nothing was compared";
+            suite.failures.push(("--baseline".to_owned(), Error::Input(cause.to_owned())));
+        }
     }
     if let Some(path) = &arguments.plot {
         let bars: Vec<_> = suite.rows.iter().filter_map(Row::bar).collect();
@@ -81,16 +95,18 @@ fn selection<'a>(arguments: &Arguments, workloads: &'a [Workload]) -> Result<Vec
         (Some(BackendName::Gl), None) => &[Path::Classic, Path::Tuned],
         (None, None) => &Path::ALL,
     };
-    let filter = arguments.filter.clone().unwrap_or_default();
-    let named = workloads.iter().filter(|workload| filter.admits(&workload.name));
-    let rows = named
+    let rows = workloads
+        .iter()
         .flat_map(|workload| workload.paths.iter().map(move |&path| Row { workload, path, entry: None }));
-    let chosen: Vec<_> = rows.filter(|row| paths.contains(&row.path)).collect();
-    if let Some(piece) = filter.unmatched(chosen.iter().map(|row| row.workload.name.as_str())) {
+    let rows: Vec<_> = rows.filter(|row| paths.contains(&row.path)).collect();
+    let Some(filter) = arguments.filter.as_ref().filter(|filter| !filter.is_empty()) else { return Ok(rows) };
+    let (picked, unmatched) =
+        filter.pick(&Vec::from_iter(rows.iter().map(|row| &*row.workload.name)), arguments.exact);
+    if let Some(piece) = unmatched {
         let names: Vec<_> = workloads.iter().map(|workload| workload.name.as_str()).collect();
         refuse!("no workload on that path matches '{piece}'; the workloads are {}", names.join(", "));
     }
-    Ok(chosen)
+    Ok(rows.into_iter().zip(picked).filter_map(|(row, picked)| picked.then_some(row)).collect())
 }
 
 /// One error that names every failure, and has the exit code of the first.
@@ -150,6 +166,24 @@ impl Suite<'_> {
             self.failures.push((row.label(), error));
         }
         row.entry = Some(entry);
+    }
+
+    /// What seems slower is measured once more, since something else may have had the device.
+    fn compare_row(&mut self, row: usize, scale: Scale, baseline: &Baseline<Earlier>) {
+        let compare = |row: &mut Row<'_>| {
+            let entry = row.entry.as_mut()?;
+            entry["baseline"] = json!(slowdown::against(baseline, entry));
+            slowdown::complaint(entry)
+        };
+        let complaint = compare(&mut self.rows[row]).and_then(|_| {
+            self.measure_row(row, scale);
+            compare(&mut self.rows[row])
+        });
+        let row = &self.rows[row];
+        if row.entry.as_ref().is_some_and(|entry| entry["baseline"].is_null() && entry["rate"].is_number()) {
+            crate::cli::report::notice(format!("the baseline has no rate for {} at this size", row.label()));
+        }
+        self.failures.extend(complaint.map(|complaint| (row.label(), Error::Numerics(complaint))));
     }
 
     fn report(&self) -> Report {

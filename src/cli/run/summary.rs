@@ -51,6 +51,7 @@ pub(super) fn finish(session: &mut Session<'_>, run: &mut Run) -> Result<Report>
     }
     let verdicts = Vec::from_iter(runner.judge()?.iter().map(|judgement| judge(judgement, &mut report)));
     if !verdicts.is_empty() {
+        crate::cli::trace::with(|trace| runner.note_misses(trace)).transpose()?;
         report.put("expect", verdicts);
     }
     Ok(report)

@@ -13,7 +13,7 @@ use crate::error::Result;
 use crate::stream::{GpuOptions, ShaderText, Source};
 
 /// What starts each name that a translation makes. Taking it away gives the user's name back.
-pub(super) const OURS: &str = "quadpass_";
+pub(crate) const OURS: &str = "quadpass_";
 /// What GLSL takes a text to be that does not say.
 const OLDEST_VERSION: &str = "110";
 const SHADERTOYS_VERSION: &str = "300 es";

@@ -77,11 +77,21 @@ impl Runner {
 
     /// Compares each array that the program has an expectation of.
     pub fn judge(&self) -> Result<Vec<Judgement>> {
-        let judge = |expectation: &Expectation| {
-            let data = self.download(&expectation.array)?;
-            Ok(expectation.judge(&if expectation.is_image { self.as_image(data) } else { data }))
-        };
-        self.plan.expectations.iter().map(judge).collect()
+        self.plan.expectations.iter().map(|each| Ok(each.judge(&self.result_for(each)?))).collect()
+    }
+
+    /// Adds to a `trace` each array that is not as expected, with what was expected and the difference.
+    pub fn note_misses(&self, trace: &crate::trace::Trace) -> Result<()> {
+        let result = |each| self.plan.gpu().unobserved(|| self.result_for(each));
+        self.plan
+            .expectations
+            .iter()
+            .try_for_each(|each| result(each).map(|result| each.note_miss(&result, trace)))
+    }
+
+    fn result_for(&self, expectation: &Expectation) -> Result<Data> {
+        let data = self.download(&expectation.array)?;
+        Ok(if expectation.is_image { self.as_image(data) } else { data })
     }
 
     /// An array, or one channel such as `velocity.x`, described for drawing. One channel is a heatmap, two are one of

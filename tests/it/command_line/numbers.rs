@@ -9,7 +9,7 @@ const EXTREMES: [&str; 9] =
     ["0", "-1", "nan", "inf", "1e308", "-1e308", "1e-308", "4294967295", "18446744073709551615"];
 
 /// Tiny runs. A flag is tried in the first of its command's that has it, or else in the first of all.
-const RUNS: [&str; 17] = [
+const RUNS: [&str; 19] = [
     "life --soup 0.5 --size 8 --steps 2 --population p.csv --backend cpu",
     "nbody --plummer 3 --until 0.01 --checkpoint run --diagnostics d.csv --backend cpu",
     "nbody --clusters 3 --gravity 1 --until 0 --backend cpu",
@@ -25,6 +25,8 @@ const RUNS: [&str; 17] = [
     "qcd plaquette --backend cpu",
     "qcd convert absent.ildg --out new.ildg",
     "run --size 1 --expect v=zero.npy",
+    "verify stream/two-sum --list",
+    "replay passes.qpr",
     "view pair.txt --colour speed --image pair.png --picture-size 16",
     "bench --paper rk2 --smoke --cores 1 --clock 1000",
 ];
@@ -62,6 +64,7 @@ fn an_extreme_value_of_any_flag_runs_or_is_refused_by_name() {
     folder.write("pair.txt", "1 0 0 0 0 1 0\n1 1 0 0 0 -1 0\n");
     folder.write_npy("state.npy", &[1, 6], [0.0, 0.5, 0.0, 0.0, 0.0, 0.0]);
     folder.write_npy("zero.npy", &[1], [0f32]);
+    folder.json("life --size 4 --steps 1 --record passes.qpr");
     let (mut tried, mut faults) = (0, Vec::new());
     for (command, flags) in commands() {
         // `--columns` takes names, and has its own tests.

@@ -6,7 +6,7 @@ use crate::support::{Folder, repository};
 #[test]
 fn the_page_shows_the_technique() {
     let mut browser = Browser::start();
-    for look in [ping_pong, render_targets, reduction, selection, escaping] {
+    for look in [ping_pong, render_targets, reduction, selection, escaping, failed_check, differing_pass] {
         let folder = Folder::new();
         look(&mut browser, &folder);
         browser.assert_quiet();
@@ -104,4 +104,58 @@ fn escaping(browser: &mut Browser, folder: &Folder) {
     assert!(browser.text("#source").contains(markup));
     assert_eq!(browser.text("#title"), "Pass 1: <b>mine/life/step.frag");
     assert_eq!(browser.evaluate("document.querySelectorAll('img, b').length"), 0);
+}
+
+/// With this shader nothing is born.
+fn barren(folder: &Folder) {
+    let source = std::fs::read_to_string(repository("glsl/life/step.frag")).unwrap();
+    folder.write("mine/life/step.frag", source.replace("survival : birth", "survival : 0"));
+}
+
+/// What the ring marks in each picture of a failure.
+fn marked_values(browser: &mut Browser) -> Vec<String> {
+    assert_eq!(browser.texts(".texture .chip"), ["computed", "expected", "difference"]);
+    let marked = |figure: &str| {
+        browser.point(&format!("{figure} .worst"), [0.5, 0.5]);
+        browser.text("#probe").lines().last().unwrap().to_owned()
+    };
+    ["#inputs figure:nth-child(1)", "#inputs figure:nth-child(2)", "#outputs"].map(marked).into()
+}
+
+fn failed_check(browser: &mut Browser, folder: &Folder) {
+    barren(folder);
+    folder.write_npy("expected.npy", &[2, 2], [1f32, 1.0, 1.0, 4.0]);
+    folder.write("one.frag", "#version 330 core\nout float x; void main() { x = 1.0; }");
+    for (line, title, marked) in [
+        ("verify life/torus --kernel classic --shaders mine", "life/torus (classic)", None),
+        (
+            "life --soup 0.4 --size 16 --steps 1 --kernel classic --shaders mine --check",
+            "the comparison",
+            Some([0, 1, -1]),
+        ),
+        ("run one.frag --size 2 --expect x=expected.npy", "'x' against", Some([1, 4, -3])),
+    ] {
+        folder.run(&format!("{line} --trace trace")).expect(1);
+        browser.open(&folder.path("trace/index.html"));
+        assert!(
+            browser.text("#title").starts_with(&format!("Failed: {title}")),
+            "{}",
+            browser.text("#title")
+        );
+        let values = marked_values(browser);
+        assert!(
+            marked.is_none_or(|marked| values == marked.map(|value| format!("r = {value}"))),
+            "{values:?}"
+        );
+    }
+}
+
+fn differing_pass(browser: &mut Browser, folder: &Folder) {
+    barren(folder);
+    folder.json("life --soup 0.4 --size 16 --steps 2 --kernel classic --record good.qpr");
+    folder.run("replay good.qpr --shaders mine --trace trace").expect(1);
+    browser.open(&folder.path("trace/index.html"));
+    assert_eq!(marked_values(browser), ["r = 0", "r = 1", "r = -1"]);
+    browser.press("Home");
+    assert_eq!(browser.text("#title"), "Pass 1: mine/life/step.frag");
 }
