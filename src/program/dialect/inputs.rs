@@ -71,7 +71,7 @@ impl Stage {
         }
         // Qualifiers would have to match the vertex shader's, and a linker may miss what is idle but mentioned.
         if mentioned.len() > read.len() || read.iter().any(|input| input.qualifiers.len() > 1) {
-            for input in &inputs {
+            for input in inputs.iter().filter(|input| !input.kind.is_empty()) {
                 self.redeclare(input, if read.iter().any(|fed| fed.at == input.at) { "in" } else { "" })?;
             }
         }

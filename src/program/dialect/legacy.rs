@@ -1,7 +1,7 @@
 //! The GLSL of 2007 and of WebGL, in the words of 3.30.
 
-use super::snippet;
 use super::stage::{Stage, words};
+use super::{OURS, snippet};
 
 /// Names that a later version took, after the first version that has them.
 const TAKEN: [(u32, &str); 3] = [
@@ -45,8 +45,18 @@ const NOW_CORE: [&str; 9] = [
 ];
 
 const RECTANGLE: &str = include_str!("../glsl/rectangle.glsl");
-/// What later versions call its functions.
-const OVERLOADS: [(&str, &str); 4] = [
+/// Each with its kind of number. The last two, like `textureRect`, are NVIDIA's from before there was a standard.
+const RECTANGLE_TYPES: [(&str, &str); 5] = [
+    ("sampler2DRect", ""),
+    ("isampler2DRect", "i"),
+    ("usampler2DRect", "u"),
+    ("samplerRect", ""),
+    ("samplerRECT", ""),
+];
+/// What later versions and NVIDIA call its functions.
+const OVERLOADS: [(&str, &str); 6] = [
+    ("textureRect", "texture2DRect"),
+    ("texRECT", "texture2DRect"),
     ("texture", "texture2DRect"),
     ("textureProj", "texture2DRectProj"),
     ("texelFetch", "texelFetch2DRect"),
@@ -98,14 +108,14 @@ impl Stage {
     }
 
     pub(super) fn has_rectangles(&self) -> bool {
-        ["sampler2DRect", "isampler2DRect", "usampler2DRect"].iter().any(|kind| self.has(kind))
+        RECTANGLE_TYPES.iter().any(|(old, _)| self.has(old))
     }
 
     fn replace_rectangles(&mut self) {
         let mut names = Vec::new();
-        for kind in ["", "i", "u"] {
-            let (old, before) = (format!("{kind}sampler2DRect"), names.len());
-            for at in self.uses(&old) {
+        for (old, kind) in RECTANGLE_TYPES {
+            let before = names.len();
+            for at in self.uses(old) {
                 // A list of uniforms runs to its semicolon, and a parameter has one name.
                 let is_uniform = self.word(at.wrapping_sub(1)) == "uniform";
                 let list = (at + 1..self.tokens.len())
@@ -116,8 +126,9 @@ impl Stage {
                 );
             }
             if names.len() > before {
-                self.rename(&old, format!("{kind}sampler2D"));
-                self.prelude += &snippet(RECTANGLE).replace("KIND", kind);
+                self.rename(old, format!("{kind}sampler2D"));
+                let functions = snippet(RECTANGLE).replace("KIND", kind);
+                self.prelude = self.prelude.replace(&functions, "") + &functions;
             }
         }
         if names.is_empty() {
@@ -141,23 +152,26 @@ impl Stage {
 
     /// Declares the outputs that had no need of it.
     pub(super) fn name_outputs(&mut self) {
-        if self.has("gl_FragColor") {
-            self.name_colour();
-        }
-        if self.has("gl_FragData") {
-            let len = self
-                .indices("gl_FragData")
-                .and_then(|all| all.into_iter().max())
-                .map_or(8, |last| last.min(7) + 1);
-            let name = self.adopt("gl_FragData");
-            self.prelude += &format!("layout(location = 0) out vec4 {name}[{len}];\n");
+        if self.has("gl_FragColor") || self.has("gl_FragData") {
+            self.rename("main", format!("{OURS}own_main"));
+            self.start_outputs(self.has("gl_FragColor"), &format!("{OURS}own_main()"));
         }
     }
 
-    pub(super) fn name_colour(&mut self) {
-        let name = self.adopt("gl_FragColor");
-        if !self.declares("gl_FragColor") {
-            self.prelude += &format!("layout(location = 0) out vec4 {name};\n");
+    /// Declares gl_FragColor if `is_colour`, or else gl_FragData, and adds a `main` that zeroes it and makes a `call`.
+    pub(super) fn start_outputs(&mut self, is_colour: bool, call: &str) {
+        let own = if is_colour { "gl_FragColor" } else { "gl_FragData" };
+        let name = self.adopt(own);
+        let len = self.indices(own).and_then(|all| all.into_iter().max()).map_or(8, |last| last.min(7) + 1);
+        let (declared, elements) = match is_colour {
+            true => (name.clone(), vec![name]),
+            false => (format!("{name}[{len}]"), (0..len).map(|index| format!("{name}[{index}]")).collect()),
+        };
+        if !self.declares(own) {
+            self.prelude += &format!("layout(location = 0) out vec4 {declared};\n");
         }
+        let zeros = format!("{} = vec4(0.0);", elements.join(" = "));
+        self.epilogue +=
+            &snippet(include_str!("../glsl/zeroed.glsl")).replace("ZEROS", &zeros).replace("CALL", call);
     }
 }

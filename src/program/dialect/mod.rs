@@ -51,9 +51,9 @@ impl Translation {
         probe: Probe<'_>,
     ) -> Result<Self> {
         let read = |source: Source, varying| -> Result<Stage> {
-            let mut stage = Stage::new(options.expand(&source.clone().or_version(OLDEST_VERSION))?)?;
+            let mut stage = Stage::new(options.expand(&source.clone().or_version(OLDEST_VERSION))?, probe)?;
             if stage.is_shadertoy() {
-                stage = Stage::new(options.expand(&source.or_version(SHADERTOYS_VERSION))?)?;
+                stage = Stage::new(options.expand(&source.or_version(SHADERTOYS_VERSION))?, probe)?;
                 stage.complete_shadertoy();
             } else {
                 stage.free_taken_names();

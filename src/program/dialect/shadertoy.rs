@@ -1,6 +1,6 @@
 //! Shadertoy's `mainImage`, and the uniforms that its site supplies.
 
-use super::snippet;
+use super::OURS;
 use super::stage::Stage;
 
 /// The type, the name and any size of each.
@@ -34,8 +34,11 @@ impl Stage {
         {
             self.prelude += &format!("uniform {kind} {name}{size};\n");
         }
-        self.name_colour();
-        self.epilogue += &snippet(include_str!("../glsl/shadertoy.glsl"));
+        // WebGL starts an `out` parameter at zero, and many of these shaders rely on that.
+        for at in Vec::from_iter(self.uses("mainImage").filter(|at| self.word(at + 2) == "out")) {
+            self.edit(at + 2, "inout");
+        }
+        self.start_outputs(true, &format!("mainImage({OURS}gl_FragColor, gl_FragCoord.xy)"));
     }
 }
 

@@ -3,17 +3,19 @@
 //! A preprocessor says which words are live. The driver still gets the user's text, macros and all, with some words
 //! replaced, so a shader that needs no help reaches it as it was written.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use pp_rs::pp::Preprocessor;
 use pp_rs::token::TokenValue;
 
-use super::OURS;
+use super::{OURS, Probe, snippet};
 use crate::error::{Error, Result};
 use crate::stream::ShaderText;
 
 /// After its macros are expanded.
 const MAX_TOKENS: usize = 1 << 21;
+/// Of the macros that a driver may define.
+const MAX_ASKED: usize = 256;
 /// The preprocessor has no `##`. It passes on these two signs, which never meet in GLSL.
 const PASTE: &str = "~:";
 
@@ -39,10 +41,10 @@ pub(super) struct Stage {
 }
 
 impl Stage {
-    pub(super) fn new(text: ShaderText) -> Result<Self> {
+    pub(super) fn new(text: ShaderText, probe: Probe<'_>) -> Result<Self> {
         let version =
             words(text.as_str()).nth(1).and_then(|(_, number)| number.parse().ok()).unwrap_or(u32::MAX);
-        let tokens = preprocess(&text, version)?;
+        let tokens = preprocess(&text, version, &predefined(&text, version, probe)?)?;
         let (prelude, epilogue, renames, edits) = Default::default();
         Ok(Self { text, version, tokens, prelude, epilogue, renames, edits })
     }
@@ -121,17 +123,20 @@ impl Stage {
         for line in lines.iter_mut().filter(|line| super::legacy::asks_for_what_is_core(line)) {
             line.clear();
         }
-        lines[0] = match self.version {
-            ..330 => format!(
-                "#version 330 core\n{}",
-                if is_es(self.version) { "#define quadpass_GL_ES 1" } else { "" }
-            ),
-            _ => lines[0].replace("compatibility", "core"),
-        };
+        lines[0] = version_line(self.version, &lines[0]);
         for (line, more) in [(before_code(&lines), &self.prelude), (lines.len() - 1, &self.epilogue)] {
             lines[line] = format!("{}\n{more}", lines[line].trim_end());
         }
         self.text.rewrite(|number, _| std::mem::take(&mut lines[number - 1]))
+    }
+}
+
+/// What takes the place of the `line` that states a `version`.
+fn version_line(version: u32, line: &str) -> String {
+    match version {
+        _ if is_es(version) => format!("#version 330 core\n#define {OURS}GL_ES 1"),
+        ..330 => "#version 330 core".to_owned(),
+        _ => line.replace("compatibility", "core"),
     }
 }
 
@@ -162,12 +167,35 @@ fn before_code(lines: &[String]) -> usize {
     spot
 }
 
+/// Which of the `GL_` macros that a text mentions will be defined. Only the driver knows its extensions.
+fn predefined<'a>(text: &'a ShaderText, version: u32, probe: Probe<'_>) -> Result<Vec<&'a str>> {
+    let lines =
+        text.as_str().lines().filter(|line| words(line).next().is_none_or(|(_, first)| first != "extension"));
+    let is_asked = |word: &&str| word.starts_with("GL_") && (*word != "GL_ES" || version >= 330);
+    let mut names =
+        Vec::from_iter(BTreeSet::from_iter(lines.flat_map(words).map(|(_, word)| word).filter(is_asked)));
+    names.truncate(MAX_ASKED);
+    if !names.is_empty() {
+        let uniforms: String = names.iter().map(|name| format!("uniform float has_{name};\n")).collect();
+        let terms: String =
+            names.iter().map(|name| format!("#ifdef {name}\ntotal += has_{name};\n#endif\n")).collect();
+        let question = snippet(include_str!("../glsl/macros.glsl"))
+            .replace("TERMS", &terms)
+            .replacen("UNIFORMS", &uniforms, 1);
+        let whole = |number, line: &str| {
+            if number == 1 { format!("{}\n{question}", version_line(version, line)) } else { String::new() }
+        };
+        let kept = probe(text.rewrite(whole))?;
+        names.retain(|name| kept.contains(&format!("has_{name}")));
+    }
+    Ok(names.into_iter().chain(is_es(version).then_some("GL_ES")).collect())
+}
+
 /// What the preprocessor cannot read is passed over: the compiler will name it better.
-fn preprocess(text: &ShaderText, version: u32) -> Result<Vec<Token>> {
+fn preprocess(text: &ShaderText, version: u32, predefined: &[&str]) -> Result<Vec<Token>> {
     let source = text.as_str().replace("##", PASTE);
     let mut preprocessor = Preprocessor::new(&source);
-    let profile = if is_es(version) { "GL_ES" } else { "GL_core_profile" };
-    for (name, value) in [("__VERSION__", version), ("GL_FRAGMENT_PRECISION_HIGH", 1), (profile, 1)] {
+    for (name, value) in predefined.iter().map(|name| (*name, 1)).chain([("__VERSION__", version)]) {
         let _ = preprocessor.add_define(name, &value.to_string());
     }
     let mut tokens: Vec<Token> = Vec::new();

@@ -82,9 +82,17 @@ impl Stage {
         }
     }
 
-    /// Whether its name comes up again. The members of a block always may.
+    /// Whether its name comes up again; or of a block, that of its instance or of a member.
     pub(super) fn mentions(&self, variable: &Variable) -> bool {
-        variable.kind.is_empty() || self.uses(&variable.name).nth(1).is_some()
+        let recurs = |at: usize| self.uses(self.word(at)).nth(1).is_some();
+        if !variable.kind.is_empty() {
+            return recurs(variable.at);
+        }
+        let end = (variable.at..self.tokens.len()).find(|&at| self.word(at) == "}").unwrap_or(variable.at);
+        match self.word(end + 1) {
+            ";" => (variable.at..end).any(|at| matches!(self.word(at + 1), ";" | "," | "[") && recurs(at)),
+            _ => recurs(end + 1),
+        }
     }
 
     /// Declares a variable anew with another `storage`, or none. Its old declaration stays, under a name that nothing

@@ -34,6 +34,8 @@ fn an_input_is_fed_however_it_is_declared() {
     for declarations in [
         "in vec3 idle; in vec2 unread, where;",
         "in vec2 where, normal; vec2 never() { return normal; } float f(float normal) { return normal; }",
+        "in Idle { vec2 a; } idle; in Bare { vec2 b; }; in vec2 where;",
+        "#ifdef GL_core_profile\n#ifndef GL_NO_such_extension\nin vec2 where;\n#endif\n#endif",
         "#define JOIN(a, b) a##b\nJOIN(i, n) vec2 where;",
         "#if MISSING\nin vec3 where; it's dead\n#else\ncentroid in highp vec2 where;\n#endif",
     ] {
@@ -83,6 +85,7 @@ fn the_glsl_of_2007_and_of_webgl_runs_unchanged() {
         "#version 110\n#extension GL_ARB_texture_rectangle : require\nuniform sampler2DRect a;
          vec4 look(sampler2DRect s, vec2 at) { return texture2DRect(s, at); }
          void main() { gl_FragColor = look(a, gl_TexCoord[0].xy); }",
+        "uniform samplerRect a; void main() { gl_FragColor.x = textureRect(a, gl_TexCoord[0].st).x; }",
         "#version 140\nuniform sampler2DRect b, a; out float x;
          void main() { x = 2.0 * texture(a, gl_FragCoord.xy).r - texelFetch(a, ivec2(gl_FragCoord.xy)).r * textureSize(a).y; }",
         "#version 100\n#extension GL_OES_standard_derivatives : enable\n#ifdef GL_ES\nprecision mediump float;\n#define ONE 1.0\n#endif
@@ -109,6 +112,20 @@ fn unnamed_outputs_have_four_channels_and_a_sampler_may_be_called_texture() {
     folder.json(&format!("run k.frag {flags} --output gl_FragData[0]=a.npy gl_FragData[1]=b.npy"));
     assert_eq!(folder.read_npy::<f32>("a.npy").1[4..8], [23.0, 3.0, 3.0, 4.0]);
     assert_eq!(folder.read_npy::<f32>("b.npy"), (vec![1, 4, 4], [1.0, 2.0, 3.0, 4.0].repeat(4)));
+}
+
+#[test]
+fn what_is_never_written_of_an_unnamed_output_is_zero() {
+    let folder = with_ramp();
+    for (text, output) in [
+        ("void main() { gl_FragColor.y = 1.0; }", "gl_FragColor"),
+        ("void main() { for (int i = 0; i < 2; i++) gl_FragData[i].y = 1.0; }", "gl_FragData[1]"),
+        ("void mainImage(out vec4 c, vec2 at) { c.y += 1.0; }", "gl_FragColor"),
+    ] {
+        folder.write("k.frag", text);
+        folder.json(&format!("run k.frag --size 5 --output {output}=o.npy"));
+        assert_eq!(folder.read_npy::<f32>("o.npy").1, [0.0, 1.0, 0.0, 0.0].repeat(25), "{text}");
+    }
 }
 
 #[test]
