@@ -36,6 +36,7 @@ pub(super) fn checks() -> Vec<Check> {
         .into_iter()
         .flatten()
         .chain([
+            Check::new("life/widest", Variant::Classic, widest),
             Check::new("life/tiles", Variant::Tuned, tiles),
             Check::new("life/walls", Variant::Tuned, walls),
         ])
@@ -62,6 +63,15 @@ fn plane(backend: &Backend) -> Result<Comparison> {
     let cases = [([1, 1], 1), ([33, 7], 2), ([120, 8], 5), ([121, 17], 7), ([362, 26], 4)];
     Comparison::worst_of(
         cases.map(|(size, steps)| against_cpu(backend, &soup("Life", Topology::Plane, size, 0.4)?, steps)),
+    )
+}
+
+/// The widest plane that has room for a dead ring, and the next, which has none.
+fn widest(gpu: &Gpu) -> Result<Comparison> {
+    let (backend, limit) = (Backend::Gl(gpu.clone(), Variant::Classic), gpu.limits().texture_size as u32);
+    Comparison::worst_of(
+        [limit - 2, limit - 1]
+            .map(|width| against_cpu(&backend, &soup("Life", Topology::Plane, [width, 3], 0.4)?, 2)),
     )
 }
 

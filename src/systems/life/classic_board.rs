@@ -5,7 +5,7 @@ use glam::I64Vec2;
 use super::bitmap::Bitmap;
 use super::board::{Board, Census, uniform};
 use super::census::CensusReduction;
-use super::classic::ClassicLife;
+use super::classic::{ClassicLife, Edge};
 use super::grid::Topology;
 use super::lazy::LazyKernel;
 use super::pattern::Pattern;
@@ -14,7 +14,7 @@ use super::rect::Rect;
 use super::rule::Rule;
 use crate::error::Result;
 use crate::render::picture::CellView;
-use crate::stream::{Array, Gpu, PingPong, Region, Shape, Source};
+use crate::stream::{Array, Gpu, Region, Shape, Source};
 
 /// The most cells: 16384², which takes 2 GiB of textures.
 pub(super) const MAX_CELLS: u64 = 1 << 28;
@@ -28,27 +28,29 @@ pub(super) struct ClassicBoard {
     copy: LazyKernel,
     picture: LazyKernel,
     rule: Rule,
-    torus: bool,
     window: Rect,
+    /// The cells that the textures hold: the window, and its ring if it has one.
+    frame: Rect,
     reduction: CensusReduction,
 }
 
 impl ClassicBoard {
     pub(super) fn new(gpu: &Gpu, pattern: &Pattern, window: Rect) -> Result<Self> {
-        let mut texels = Vec::with_capacity(window.area() as usize);
-        for row in window.rows().map(|y| pattern.cells.row(y)) {
-            texels.extend(window.columns().map(|x| f32::from(row.is_alive(x))));
+        let (edge, frame) = framed(gpu, window, pattern.grid.topology() == Topology::Torus);
+        let mut texels = Vec::with_capacity(frame.area() as usize);
+        for row in frame.rows().map(|y| pattern.cells.row(y)) {
+            texels.extend(frame.columns().map(|x| f32::from(row.is_alive(x))));
         }
         Ok(Self {
             gpu: gpu.clone(),
-            life: ClassicLife::new(gpu, shape(window), &texels)?,
+            life: ClassicLife::new(gpu, gpu.upload("cells", shape(frame), &texels)?, edge)?,
             census: LazyKernel::new(gpu, Source::library("life/census.frag")),
             copy: LazyKernel::new(gpu, Source::library("life/move.frag")),
             picture: LazyKernel::new(gpu, Source::library("life/picture.frag")),
             rule: pattern.rule,
-            torus: pattern.grid.topology() == Topology::Torus,
             window,
-            reduction: reduction(gpu, window)?,
+            frame,
+            reduction: reduction(gpu, frame)?,
         })
     }
 
@@ -64,44 +66,50 @@ impl Board for ClassicBoard {
 
     fn advance(&mut self, generations: u64) -> Result<()> {
         for _ in 0..generations {
-            self.life.step(self.rule.birth.into(), self.rule.survival.into(), self.torus)?;
+            self.life.step(self.rule.birth.into(), self.rule.survival.into())?;
         }
         Ok(())
     }
 
     fn census(&mut self) -> Result<Census> {
-        self.reduction.census(self.census.pass()?.read("cells", self.life.cells.current()), self.window)
+        self.reduction.census(self.census.pass()?.read("cells", self.life.cells.current()), self.frame)
     }
 
     fn move_to(&mut self, window: Rect) -> Result<()> {
-        let mut moved = self.gpu.zeros("cells", shape(window))?;
+        let (edge, frame) = framed(&self.gpu, window, self.life.edge == Edge::Torus);
+        let mut moved = self.gpu.zeros("cells", shape(frame))?;
         self.copy
             .pass()?
             .read("cells", self.life.cells.current())
-            .set("corner", uniform(window.start - self.window.start))
+            .set("corner", uniform(frame.start - self.frame.start))
             .write(&mut moved)?;
-        (self.life.cells, self.reduction, self.window) =
-            (PingPong::with_twin(moved)?, reduction(&self.gpu, window)?, window);
+        (self.life, self.reduction, self.window, self.frame) =
+            (ClassicLife::new(&self.gpu, moved, edge)?, reduction(&self.gpu, frame)?, window, frame);
         Ok(())
     }
 
     fn draw(&self, view: CellView, shares: &mut Array<f32>) -> Result<()> {
-        picture::draw(
-            self.picture.pass()?.read("cells", self.life.cells.current()),
-            self.window,
-            view,
-            shares,
-        )
+        picture::draw(self.picture.pass()?.read("cells", self.life.cells.current()), self.frame, view, shares)
     }
 
     fn download(&self, part: Rect) -> Result<Bitmap> {
         let mut texels = vec![0.0; part.area() as usize];
-        let corner = (part.start - self.window.start).as_usizevec2();
+        let corner = (part.start - self.frame.start).as_usizevec2();
         let region = Region::rectangle(corner.x, corner.y, part.width(), part.height());
         self.life.download(region, &mut texels)?;
         Bitmap::from_fn(part, |x, y| {
             texels[(y - part.start.y) as usize * part.width() + (x - part.start.x) as usize] == 1.0
         })
+    }
+}
+
+/// A plane gets a ring wherever the textures have room for one.
+fn framed(gpu: &Gpu, window: Rect, torus: bool) -> (Edge, Rect) {
+    let with_ring = window.grown(I64Vec2::ONE);
+    match with_ring.size().cmple(ClassicBoard::largest(gpu)).all() {
+        _ if torus => (Edge::Torus, window),
+        true => (Edge::Ring, with_ring),
+        false => (Edge::Bare, window),
     }
 }
 

@@ -34,6 +34,19 @@ fn the_classic_path_draws_one_quad_a_generation() {
 }
 
 #[test]
+fn the_classic_quad_leaves_out_a_dead_ring_wherever_a_plane_has_room_for_one() {
+    let folder = with_glider();
+    let shader = fs::read_to_string(repository("glsl/life/step.frag")).unwrap();
+    folder.write("ringed/life/step.frag", shader.replace("#else", "#else\n#error it looks for the edge"));
+    let line = "life glider.rle --kernel classic --minimum-limits --shaders ringed --check";
+    let passes = |flags| folder.json(&format!("{line} {flags}"))["passes"].as_u64().unwrap();
+    assert_eq!(passes("--size 1022x64 --steps 9") - passes("--size 1022x64 --steps 4"), 5);
+    for board in ["--size 1023x5", "--size 16 --topology torus"] {
+        assert!(folder.run(&format!("{line} {board} --steps 1")).stderr.contains("it looks for the edge"));
+    }
+}
+
+#[test]
 fn a_soup_is_the_same_on_every_path_and_in_every_version() {
     let folder = Folder::new();
     let expected = fs::read_to_string(repository("tests/fixtures/life/soup.rle")).unwrap();
