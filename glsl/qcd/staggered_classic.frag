@@ -1,18 +1,23 @@
 #version 330 core
-// One direction of the staggered hopping term, added to a field:
-//   result = sum + scale eta(x) [U(x) psi(x + mu) - U(x - mu)^+ psi(x - mu)].
+// The staggered hopping term:
+//   result = scale sum over mu of eta(x) [U(x) psi(x + mu) - U(x - mu)^+ psi(x - mu)].
+// That takes 31 textures. With fewer, DIRECTIONS is 1 and not 4, and a pass adds one mu to those before it.
 //
 // A texel's RGBA are one complex number for each of two sites that are neighbours in x, so the lattice is a
 // texture of (Lx Ly / 2) x (Lz Lt) texels. A field is three textures, one for each colour. A link is six: its
 // first two rows, from which the third is rebuilt.
+#include "qcd/triple.glsl"
 
 uniform sampler2D psi[3];
-uniform sampler2D links[6];
-uniform sampler2D neighbours;  // the texel ahead in xy, and the texel behind in zw
-uniform sampler2D signs;       // eta and the boundary's sign, for both sites: ahead in xy, behind in zw
-uniform sampler2D sum[3];
-uniform bool along_x;
+uniform sampler2D links[6 * DIRECTIONS];
+// One more than the coordinates of the texel ahead, in xy, and of the texel behind, in zw. The four signs are
+// those of eta and the boundary, for both sites: ahead in xy, behind in zw.
+uniform sampler2D neighbours[DIRECTIONS];
 uniform float scale;
+#if DIRECTIONS == 1
+uniform sampler2D sum[3];
+uniform int direction;
+#endif
 out vec4 result[3];
 
 // Complex arithmetic for two sites at once.
@@ -21,12 +26,14 @@ vec4 conjugate(vec4 a) { return vec4(a.x, -a.y, a.z, -a.w); }
 
 // The values one site away. Along x, one of the two neighbours lies in this very texel.
 ivec2 here;
+ivec4 places;
+bool along_x;
 vec4 ahead(sampler2D field) {
-    vec4 there = texelFetch(field, ivec2(texelFetch(neighbours, here, 0).xy), 0);
+    vec4 there = texelFetch(field, places.xy, 0);
     return along_x ? vec4(texelFetch(field, here, 0).zw, there.xy) : there;
 }
 vec4 behind(sampler2D field) {
-    vec4 there = texelFetch(field, ivec2(texelFetch(neighbours, here, 0).zw), 0);
+    vec4 there = texelFetch(field, places.zw, 0);
     return along_x ? vec4(there.zw, texelFetch(field, here, 0).xy) : there;
 }
 vec4 own(sampler2D field) { return texelFetch(field, here, 0); }
@@ -39,13 +46,14 @@ vec4[9] link(vec4 a0, vec4 a1, vec4 a2, vec4 b0, vec4 b1, vec4 b2) {
                    conjugate(times(a0, b1) - times(a1, b0)));
 }
 
-void main() {
-    here = ivec2(gl_FragCoord.xy);
-    vec4 u[9] = link(own(links[0]), own(links[1]), own(links[2]), own(links[3]), own(links[4]), own(links[5]));
-    vec4 u_back[9] = link(behind(links[0]), behind(links[1]), behind(links[2]),
-                          behind(links[3]), behind(links[4]), behind(links[5]));
+mat3x4 along(int mu, sampler2D index,
+             sampler2D a0, sampler2D a1, sampler2D a2, sampler2D b0, sampler2D b1, sampler2D b2) {
+    places = ivec4(abs(own(index))) - 1;
+    along_x = mu == 0;
+    vec4 u[9] = link(own(a0), own(a1), own(a2), own(b0), own(b1), own(b2));
+    vec4 u_back[9] = link(behind(a0), behind(a1), behind(a2), behind(b0), behind(b1), behind(b2));
     // The signs stay out of the stored links: they would cancel in the third row.
-    vec4 sign_ahead = own(signs).xxyy, sign_behind = own(signs).zzww;
+    vec4 sign_ahead = sign(own(index)).xxyy, sign_behind = sign(own(index)).zzww;
     mat3x4 next = mat3x4(ahead(psi[0]), ahead(psi[1]), ahead(psi[2]));
     mat3x4 last = mat3x4(behind(psi[0]), behind(psi[1]), behind(psi[2]));
     mat3x4 hop = mat3x4(0.0);
@@ -55,7 +63,21 @@ void main() {
                     - sign_behind * times(conjugate(u_back[3 * c + r]), last[c]);
         }
     }
-    result[0] = own(sum[0]) + scale * hop[0];
-    result[1] = own(sum[1]) + scale * hop[1];
-    result[2] = own(sum[2]) + scale * hop[2];
+    return hop;
+}
+
+// GLSL 3.30 cannot index samplers by a loop's counter.
+#define ROW(first) links[first], links[first + 1], links[first + 2]
+#define INPUTS(n) neighbours[n], ROW(6 * n), ROW(6 * n + 3)
+
+void main() {
+    here = ivec2(gl_FragCoord.xy);
+#if DIRECTIONS == 4
+    mat3x4 total = scale * (along(0, INPUTS(0)) + along(1, INPUTS(1)) + along(2, INPUTS(2)) + along(3, INPUTS(3)));
+#else
+    mat3x4 total = triple(sum[0], sum[1], sum[2], here) + scale * along(direction, INPUTS(0));
+#endif
+    result[0] = total[0];
+    result[1] = total[1];
+    result[2] = total[2];
 }

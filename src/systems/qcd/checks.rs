@@ -28,6 +28,11 @@ pub(super) fn checks() -> Vec<Check> {
                 Variant::Tuned => hops(&mut Tuned::new(gpu, gauge, fermion)?, gauge, fermion),
             })
         }));
+        checks.push(Check::new(format!("qcd/{fermion}-hop-by-direction"), Variant::Classic, move |gpu| {
+            on_each_lattice(|gauge| {
+                hops(&mut Classic::with_passes(gpu, gauge, fermion, false)?, gauge, fermion)
+            })
+        }));
         checks.extend(Check::both(format!("qcd/{fermion}-norm"), move |gpu, variant| {
             norms(gpu, variant, fermion)
         }));

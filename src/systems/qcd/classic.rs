@@ -1,13 +1,14 @@
 //! The hopping terms in the layouts of Egri, Fodor, Hoelbling, Katz, Nógrádi and Szabó, "Lattice QCD as a
 //! video game" (2007).
 //!
-//! Their links fill 24 textures, or 20, and OpenGL 3.3 grants a pass only 16 in all. So each direction has a
-//! pass of its own, which adds to the sum of those before it.
+//! Their operator takes all four directions in one pass, of up to 32 inputs, and so does ours on a driver that
+//! grants as many. OpenGL 3.3 promises only 16. With those, each direction has a pass of its own, which adds
+//! to the sum of those before it.
 
 use glam::{Mat4, Vec4};
 use num_complex::Complex64 as Complex;
 
-use super::dirac::{Fermion, Hop, Path, Term, eta};
+use super::dirac::{Fermion, Fields, Hop, Path, Term, eta};
 use super::gauge::Gauge;
 use super::lattice::{Site, TIME};
 use super::textures::{GlFields, Layout, Rgba, Textures, rgba};
@@ -27,14 +28,16 @@ const COST: usize = 600;
 pub(super) struct Classic {
     fields: GlFields,
     kernel: Kernel,
+    /// Whether a pass takes all four directions.
+    at_once: bool,
     directions: Vec<Direction>,
 }
 
 /// The textures of one direction.
-#[expect(clippy::large_enum_variant, reason = "there are only four, and all of one variant")]
-enum Direction {
-    Wilson { links: Textures },
-    Staggered { links: Textures, neighbours: Array<Rgba>, signs: Array<Rgba> },
+struct Direction {
+    links: Textures,
+    /// The index texture of staggered quarks. Wilson links have room for theirs.
+    neighbours: Option<Array<Rgba>>,
 }
 
 impl Direction {
@@ -59,36 +62,81 @@ impl Direction {
                 0..9 => lattice.boundary_sign(site, mu) * entry(site, n),
                 _ => place(lattice.ahead(site, mu)),
             };
-            return Ok(Self::Wilson {
+            return Ok(Self {
+                neighbours: None,
                 links: links(5, &|site, n| rgba(number(site, 2 * n), number(site, 2 * n + 1)))?,
             });
         }
         let second = |first: Site| lattice.ahead(first, 0);
         let sign = |site: Site| (eta(site, mu) * lattice.boundary_sign(site, mu)) as f32;
-        Ok(Self::Staggered {
+        let neighbours = |site: Site| {
+            let places = rgba(place(lattice.ahead(second(site), mu)), place(lattice.behind(site, mu)));
+            let signed = [site, second(site), lattice.behind(site, mu), lattice.behind(second(site), mu)];
+            std::array::from_fn(|n| sign(signed[n]) * (places[n] + 1.0))
+        };
+        Ok(Self {
             links: links(6, &|site, n| rgba(entry(site, n), entry(second(site), n)))?,
-            neighbours: texture("neighbours", &|site| {
-                rgba(place(lattice.ahead(second(site), mu)), place(lattice.behind(site, mu)))
-            })?,
-            signs: texture("signs", &|site| {
-                [site, second(site), lattice.behind(site, mu), lattice.behind(second(site), mu)].map(sign)
-            })?,
+            neighbours: Some(texture("neighbours", &neighbours)?),
         })
     }
 }
 
 impl Classic {
     pub(super) fn new(gpu: &Gpu, gauge: &Gauge, fermion: Fermion) -> Result<Self> {
+        let inputs = match fermion {
+            Fermion::Wilson => 6 + 4 * 5,
+            Fermion::Staggered => 3 + 4 * (6 + 1),
+        };
+        Self::with_passes(gpu, gauge, fermion, inputs <= gpu.limits().texture_units)
+    }
+
+    /// With all directions `at_once`, or one at a time.
+    pub(super) fn with_passes(gpu: &Gpu, gauge: &Gauge, fermion: Fermion, at_once: bool) -> Result<Self> {
         let layout = Layout { lattice: gauge.lattice, fermion, variant: Variant::Classic };
+        let source = Source::library(match fermion {
+            Fermion::Wilson => "qcd/wilson_classic.frag",
+            Fermion::Staggered => "qcd/staggered_classic.frag",
+        });
         Ok(Self {
             fields: GlFields::new(gpu, layout)?,
-            kernel: gpu.kernel(Source::library(match fermion {
-                Fermion::Wilson => "qcd/wilson_classic.frag",
-                Fermion::Staggered => "qcd/staggered_classic.frag",
-            }))?,
+            kernel: gpu.kernel(source.define("DIRECTIONS", if at_once { 4 } else { 1 }))?,
+            at_once,
             directions: (0..4).map(|mu| Direction::new(gpu, gauge, layout, mu)).collect::<Result<_>>()?,
         })
     }
+}
+
+/// Draws `hop` along some `directions`, for one `half` of a Wilson spinor or for a staggered field. A single
+/// direction comes with its number and the sum `so_far`.
+fn hop_along(
+    kernel: &Kernel,
+    directions: &[Direction],
+    hop: Hop,
+    (psi, half): (&Textures, usize),
+    so_far: Option<(usize, &[Array<Rgba>])>,
+    result: &mut [Array<Rgba>],
+) -> Result<()> {
+    let (scale, sense) = (hop.scale as f32, if hop.adjoint { -1.0 } else { 1.0 });
+    // γ_t is 1 on the upper half and −1 on the lower. The others give each half ∓iσ times the other half. In H†
+    // they all change sign.
+    let sign = if half == 0 { sense } else { -sense };
+    let gamma_same = [0, 1, 2, 3].map(|mu| if mu == TIME { sign } else { 0.0 });
+    let gamma_other =
+        [0, 1, 2, 3].map(|mu| if mu == TIME { Mat4::ZERO } else { -sign * I_SIGMA[mu] }.to_cols_array_2d());
+
+    let mut pass = kernel.pass();
+    pass.read_all("links", directions.iter().flat_map(|direction| &direction.links));
+    if directions[0].neighbours.is_some() {
+        pass.read_all("neighbours", directions.iter().flat_map(|direction| &direction.neighbours));
+        pass.read_all("psi", psi).set("scale", sense * scale);
+    } else {
+        pass.read_all("same", &psi[3 * half..][..3]).read_all("other", &psi[3 - 3 * half..][..3]);
+        pass.set("gamma_same", gamma_same).set("gamma_other", &gamma_other[..]).set("scale", scale);
+    }
+    if let Some((mu, sum)) = so_far {
+        pass.set("direction", mu as i32).read_all("sum", sum);
+    }
+    pass.cost(COST * directions.len()).write(result)
 }
 
 impl Path for Classic {
@@ -107,31 +155,24 @@ impl Path for Classic {
         terms: &[Term<Textures>],
         result: &mut Textures,
     ) -> Result<()> {
+        if self.at_once {
+            for (half, result) in result.chunks_mut(3).enumerate() {
+                hop_along(&self.kernel, &self.directions, hop, (psi, half), None, result)?;
+            }
+            return terms.iter().try_for_each(|&term| self.fields.combine(term, 1.0, result));
+        }
         let term = |index: usize| terms.get(index).copied().unwrap_or((0.0, psi));
         self.fields.combine_into([term(0), term(1)], result)?;
-        let (scale, sense) = (hop.scale as f32, if hop.adjoint { -1.0 } else { 1.0 });
-        for (mu, direction) in self.directions.iter().enumerate() {
+        for (mu, direction) in self.directions.chunks(1).enumerate() {
             for (half, sum) in result.chunks_mut(3).enumerate() {
-                let mut pass = self.kernel.pass();
-                match direction {
-                    Direction::Wilson { links } => {
-                        // γ_t is 1 on the upper half and −1 on the lower. The others give each half
-                        // ∓iσ times the other half. In H† they all change sign.
-                        let sign = if half == 0 { sense } else { -sense };
-                        let (same, other) =
-                            if mu == TIME { (sign, Mat4::ZERO) } else { (0.0, -sign * I_SIGMA[mu]) };
-                        pass.read_all("same", &psi[3 * half..][..3])
-                            .read_all("other", &psi[3 - 3 * half..][..3]);
-                        pass.set("gamma_same", same).set("gamma_other", other.to_cols_array_2d());
-                        pass.read_all("links", links).set("scale", scale);
-                    }
-                    Direction::Staggered { links, neighbours, signs } => {
-                        pass.read_all("psi", psi).read("neighbours", neighbours).read("signs", signs);
-                        pass.read_all("links", links).set("along_x", mu == 0).set("scale", sense * scale);
-                    }
-                }
-                pass.read_all("sum", &*sum).cost(COST).write(&mut self.fields.spare)?;
-                drop(pass);
+                hop_along(
+                    &self.kernel,
+                    direction,
+                    hop,
+                    (psi, half),
+                    Some((mu, sum)),
+                    &mut self.fields.spare,
+                )?;
                 sum.swap_with_slice(&mut self.fields.spare);
             }
         }

@@ -185,3 +185,21 @@ fn strong_coupling_gives_the_first_terms_of_its_series() {
         }
     }
 }
+
+/// The slides' operator has up to 32 inputs and 4 outputs: one pass for a staggered field, and one for each half
+/// of a Wilson spinor.
+#[test]
+fn the_classic_hop_takes_all_directions_at_once_where_the_driver_has_the_units() {
+    let gauge = rough([2, 2, 2, 2]);
+    for (minimum_limits, passes_for_a_triple) in [(false, 1), (true, 1 + 4)] {
+        let gpu = crate::testing::gpu_with(|options| options.minimum_limits = minimum_limits);
+        assert_eq!(gpu.limits().texture_units >= 32, !minimum_limits);
+        for (fermion, triples) in [(Fermion::Staggered, 1), (Fermion::Wilson, 2)] {
+            let mut path = Classic::new(&gpu, &gauge, fermion).unwrap();
+            let [psi, mut result] = ["psi", "result"].map(|name| path.fields().zeros(name).unwrap());
+            let before = gpu.passes();
+            path.hop(Hop::onto(Parity::Even, 1.0), &psi, &[], &mut result).unwrap();
+            assert_eq!(gpu.passes() - before, triples * passes_for_a_triple, "{fermion}");
+        }
+    }
+}

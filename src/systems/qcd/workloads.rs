@@ -90,8 +90,8 @@ fn work(variant: Option<Variant>, fermion: Fermion, task: Task, sites: f64) -> W
     // Texels for each site: those of a field, and those that a hop fetches.
     let field = 1.5 * fermion.spins() as f64;
     let fetched = match (variant, fermion) {
-        (Some(Variant::Classic), Fermion::Wilson) => 228.0,
-        (Some(Variant::Classic), Fermion::Staggered) => 50.5,
+        (Some(Variant::Classic), Fermion::Wilson) => 184.0,
+        (Some(Variant::Classic), Fermion::Staggered) => 39.5,
         (Some(Variant::Tuned), Fermion::Wilson) => 66.0,
         (Some(Variant::Tuned), Fermion::Staggered) => 35.5,
         (None, _) => 0.0,
