@@ -151,6 +151,27 @@ fn grid() -> Vec<Sample> {
                 }));
             }
         }
+        let layered = move || -> Result<grid::Medium> {
+            use grid::Side::{Fixed, Insulated};
+            let medium = grid::Medium::varying(stencil, rough(1)?)?
+                .with_sides([Insulated, Fixed, Insulated, Insulated]);
+            Ok(medium.clone().with_face_mean(grid::FaceMean::Harmonic).unwrap_or(medium))
+        };
+        samples.extend(Sample::both(&format!("grid/wall-{stencil:?}"), SOLVED, move |_, path| {
+            let mut poisson = grid::Poisson::new(path, &layered()?, 45, 38, grid::Accuracy::default())?;
+            poisson.set_fixed_values(&rough(4)?)?;
+            Ok(vec![poisson.solve(&rough(3)?)?.field.values().to_vec()])
+        }));
+        // The second step is so small that the tuned path keeps two floats.
+        for (name, dt) in [("plate", None), ("tiny-step", Some(1e-6 / 3.0))] {
+            samples.extend(Sample::both(&format!("grid/{name}-{stencil:?}"), SINGLE, move |_, path| {
+                let mut settings = grid::HeatSettings::default();
+                (settings.medium, settings.dt) = (layered()?, dt);
+                let mut heat = grid::Heat::new(path, &rough(2)?, &settings)?;
+                heat.advance(37)?;
+                Ok(vec![heat.field()?.values().to_vec()])
+            }));
+        }
         for channels in [1, 3] {
             samples.extend(Sample::both(
                 &format!("grid/denoise-{stencil:?}-{channels}"),
