@@ -8,6 +8,7 @@
 // - The sources are cut into slices, so that even a block of a few bodies has fragments for the whole GPU.
 //
 // HERMITE 1: the bodies get jerk and potential too. 0: acceleration alone.
+// WITHOUT_ACCELERATION: only jerk and potential. Where OpenGL ES grants too few targets, the sum takes two passes.
 // DOUBLE_SINGLE 1: a position is the sum of a high and a low word.
 #include "lib/array.glsl"
 #include "nbody/partials.glsl"
@@ -22,6 +23,13 @@ uniform int slice_length;    // a multiple of TILE, which is 1 or 8
 uniform float softening2;    // never quite zero, so that a body's pull on itself is a finite number times zero
 uniform float one = 1.0;
 
+#ifdef WITHOUT_ACCELERATION
+vec4 ax, ay, az;
+layout(location = 0) out vec4 jx;
+layout(location = 1) out vec4 jy;
+layout(location = 2) out vec4 jz;
+layout(location = 3) out vec4 potential;
+#else
 layout(location = 0) out vec4 ax;
 layout(location = 1) out vec4 ay;
 layout(location = 2) out vec4 az;
@@ -30,6 +38,7 @@ layout(location = 3) out vec4 jx;
 layout(location = 4) out vec4 jy;
 layout(location = 5) out vec4 jz;
 layout(location = 6) out vec4 potential;
+#endif
 #endif
 
 // One vector for each of the four bodies.

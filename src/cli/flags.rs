@@ -38,6 +38,7 @@ const FLAGS: &[Row] = &[
     (&["nbody"], "`Simulation::advance_to`'s goal", "--until"),
     (&["particles"], "`SceneFile::scene_from`", "--state"),
     (&["particles"], "a state to `SceneFile::scene_from`", "--state"),
+    (&["qcd"], "a narrower kernel", "--kernel classic"),
     (&["qcd"], "a smaller `Lattice`", "smaller --dims"),
     (&["qcd"], "the `lattice` of `Gauge::read`", "--dims"),
     (&["qcd"], "with the `lattice` of `Gauge::read`", "with --dims X,Y,Z,T"),

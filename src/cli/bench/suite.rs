@@ -12,7 +12,7 @@ use crate::cli::common::{BackendName, advise_on_stage};
 use crate::cli::flags::with_flags;
 use crate::cli::ignored;
 use crate::cli::progress::Progress;
-use crate::cli::report::{Report, comparison_json};
+use crate::cli::report::{Report, comparison_json, notice};
 use crate::cli::table::{cell, table};
 use crate::error::{Error, Result, refuse};
 use crate::stream::{Gpu, Variant};
@@ -135,7 +135,7 @@ impl Suite<'_> {
         for ceiling in &CEILINGS {
             match ceiling.measure(&self.gpu, &self.waker, scale) {
                 Ok(limit) => self.limits.push(limit),
-                Err(error) => self.failures.push((format!("the ceiling of {}", ceiling.name), error)),
+                Err(error) => self.fail(format!("the ceiling of {}", ceiling.name), error),
             }
         }
     }
@@ -161,11 +161,20 @@ impl Suite<'_> {
             entry[key] = figure.clone();
         }
         entry["total_seconds"] = start.elapsed().as_secs_f64().into();
-        if let Some(error) = failure {
+        if let Some(error) = &failure {
             entry["error"] = with_flags(&error.to_string()).into();
-            self.failures.push((row.label(), error));
         }
         row.entry = Some(entry);
+        let label = row.label();
+        failure.into_iter().for_each(|error| self.fail(label.clone(), error));
+    }
+
+    /// What needs more than the driver offers is left out, and is no failure.
+    fn fail(&mut self, name: String, error: Error) {
+        match error {
+            Error::Unsupported(reason) => notice(format!("{name} was not run: {reason}")),
+            error => self.failures.push((name, error)),
+        }
     }
 
     /// What seems slower is measured once more, since something else may have had the device.

@@ -43,7 +43,8 @@ impl Quantities {
 }
 
 pub(super) struct ForceSum {
-    force: Kernel,
+    /// Each with the partial sums that it writes: one kernel, or two on a driver with too few targets.
+    forces: Vec<(Kernel, Range<usize>)>,
     total: Kernel,
     bodies: usize,
     softening2: f32,
@@ -59,7 +60,7 @@ impl ForceSum {
     pub(super) fn new(layout: &Layout, quantities: Quantities) -> Result<Self> {
         let &Layout { ref gpu, bodies, softening, precision, tuning } = layout;
         let Tuning { source_tile, slice_tile, band, partials_width, .. } = tuning;
-        let shader = |path| {
+        let shader = |path, quantities| {
             words::shader(path, precision)
                 .define("HERMITE", u8::from(quantities == Quantities::Hermite))
                 .define("PARTIALS_WIDTH", partials_width)
@@ -68,10 +69,18 @@ impl ForceSum {
         let rows = (groups * tuning.coarse(bodies).slices()).div_ceil(partials_width);
         let fragments = Shape::plane(partials_width, rows.next_power_of_two().clamp(COLUMN, PARTIALS_HEIGHT));
         let partial = |name: &&str| gpu.zeros(&format!("{name} by slice"), fragments);
+        let force = |quantities| shader("nbody/force.frag", quantities).define("TILE", source_tile);
+        let (first, all) = (Quantities::Acceleration.count(), quantities.count());
+        let forces = if all <= gpu.limits().render_targets {
+            vec![(gpu.kernel(force(quantities))?, 0..all)]
+        } else {
+            let rest = gpu.kernel(force(quantities).define("WITHOUT_ACCELERATION", 1))?;
+            vec![(gpu.kernel(force(Quantities::Acceleration))?, 0..first), (rest, first..all)]
+        };
         Ok(Self {
-            force: gpu.kernel(shader("nbody/force.frag").define("TILE", source_tile))?,
+            forces,
             total: gpu.kernel(
-                shader("nbody/total.frag")
+                shader("nbody/total.frag", quantities)
                     .define("QUANTITIES", quantities.count())
                     .define("BAND", band)
                     .define("TILE", slice_tile),
@@ -218,18 +227,21 @@ impl ForceSum {
         let columns = (groups * partition.slices()).div_ceil(COLUMN);
         let [width, ..] = self.partials[0].shape().extents();
         let region = Region::rectangle(0, 0, columns.min(width), COLUMN * columns.div_ceil(width));
-        let mut pass = self.force.pass();
-        for (name, texture) in ["position", "velocity", "position_low"].into_iter().zip(sources) {
-            pass.read(name, texture);
+        for (force, outputs) in &self.forces {
+            let mut pass = force.pass();
+            for (name, texture) in ["position", "velocity", "position_low"].into_iter().zip(sources) {
+                pass.read(name, texture);
+            }
+            pass.set("first_body", batch.start as i32)
+                .set("bodies", self.bodies as i32)
+                .set("groups", groups as i32)
+                .set("slice_length", partition.slice_length as i32)
+                .set("softening2", self.softening2)
+                .region(region.clone())
+                .cost(GROUP * partition.slice_length * OPERATIONS_PER_INTERACTION)
+                .write(&mut self.partials[outputs.clone()])?;
         }
-        pass.set("first_body", batch.start as i32)
-            .set("bodies", self.bodies as i32)
-            .set("groups", groups as i32)
-            .set("slice_length", partition.slice_length as i32)
-            .set("softening2", self.softening2)
-            .region(region)
-            .cost(GROUP * partition.slice_length * OPERATIONS_PER_INTERACTION)
-            .write(&mut self.partials)
+        Ok(())
     }
 
     fn add_slices(&mut self, groups: usize, slices: usize) -> Result<()> {
