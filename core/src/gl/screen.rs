@@ -9,6 +9,8 @@ use std::time::Duration;
 
 use glow::HasContext;
 use glutin::prelude::*;
+use glutin::surface::SwapInterval;
+use raw_window_handle::{HasWindowHandle, RawWindowHandle};
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
 use winit::event::{MouseButton, MouseScrollDelta, WindowEvent};
@@ -97,6 +99,14 @@ impl Screen {
         neighbour.release();
         let windowed = Rc::new(with_event_loop(|events| open(events, attributes, Wanted::default()))?);
         let context = Rc::new(Context::new(Box::new(Rc::clone(&windowed)), "window")?);
+        // Wayland gives a covered window no frames, and waiting for one would stop the computation.
+        if windowed
+            .window
+            .window_handle()
+            .is_ok_and(|handle| matches!(handle.as_raw(), RawWindowHandle::Wayland(_)))
+        {
+            let _ = windowed.surface.set_swap_interval(&windowed.context, SwapInterval::DontWait);
+        }
         context.release();
         Ok(Self { context, windowed, neighbour: Rc::clone(neighbour) })
     }

@@ -1,4 +1,4 @@
-//! A context that belongs to a window (GLX, WGL or CGL).
+//! A context that belongs to a window (GLX, EGL, WGL or CGL).
 //!
 //! Where EGL has no device, a window is the way to a context, as it was in 2007: it stays hidden, and nothing
 //! is drawn to it. [`super::screen`] is the window that is seen.
@@ -88,8 +88,11 @@ pub(super) fn open(
 pub(super) fn with_event_loop<T>(
     work: impl FnOnce(&mut EventLoop<()>) -> Result<T, String>,
 ) -> Result<T, String> {
-    if cfg!(all(unix, not(target_vendor = "apple"))) && std::env::var_os("DISPLAY").is_none() {
-        return Err("there is no display (DISPLAY is not set)".to_owned());
+    let is_unset = |name| std::env::var_os(name).is_none_or(|value| value.is_empty());
+    if cfg!(all(unix, not(target_vendor = "apple")))
+        && ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().all(is_unset)
+    {
+        return Err("there is no display (DISPLAY is not set, nor WAYLAND_DISPLAY)".to_owned());
     }
     // winit would panic, and then refuse the main thread too.
     if is_off_the_main_thread() {

@@ -6,6 +6,8 @@ mod files;
 mod pixels;
 mod trace;
 #[cfg(all(feature = "window", target_os = "linux"))]
+mod wayland;
+#[cfg(all(feature = "window", target_os = "linux"))]
 mod window;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod x11;

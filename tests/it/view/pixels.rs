@@ -14,8 +14,9 @@ impl Pixels {
         let mut reader = png::Decoder::new(Cursor::new(bytes)).read_info().unwrap();
         let mut samples = vec![0; reader.output_buffer_size().unwrap()];
         let frame = reader.next_frame(&mut samples).unwrap();
-        assert_eq!(frame.color_type, png::ColorType::Rgb);
-        Self { size: [frame.width as usize, frame.height as usize], colours: samples.as_chunks().0.to_vec() }
+        assert!(matches!(frame.color_type, png::ColorType::Rgb | png::ColorType::Rgba));
+        let colours = samples.chunks(frame.color_type.samples()).map(|pixel| [pixel[0], pixel[1], pixel[2]]);
+        Self { size: [frame.width as usize, frame.height as usize], colours: colours.collect() }
     }
 
     pub fn of_gif(bytes: &[u8]) -> Vec<Self> {

@@ -11,7 +11,7 @@ use super::pixels::Pixels;
 use crate::support::Folder;
 
 /// Ends a process when its test ends, however that happens.
-struct Process(Child);
+pub struct Process(pub Child);
 
 impl Drop for Process {
     fn drop(&mut self) {
