@@ -2,7 +2,7 @@
 
 use crate::support::Folder;
 
-const DRIVER: &str = "--kernel classic --stage compute --device 0 --shaders mine --minimum-limits";
+const DRIVER: &str = "--kernel classic --stage compute --device 0 --api gl --shaders mine --minimum-limits";
 const PICTURES: &str = "--picture-size 16 --frames 2 --fps 5 --no-caption";
 
 /// The flags that the notes of a run name, in alphabetical order.
