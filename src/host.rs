@@ -9,6 +9,7 @@ use procfs_core::{FromRead, Meminfo, ProcessCGroups};
 use crate::error::{Result, refuse};
 
 /// Whether the process was started with this signal ignored, as `nohup` does. None if that is not known.
+#[cfg(unix)]
 pub(crate) fn ignores_signal(signal: i32) -> Option<bool> {
     Some(Status::from_file("/proc/self/status").ok()?.sigign >> (signal - 1) & 1 == 1)
 }

@@ -9,15 +9,16 @@ use crate::support::Folder;
 const WESTON: &str = "--backend=headless-backend.so --use-pixman --width=800 --height=600 --socket=wayland \
     --no-config --idle-time=0 --debug";
 
-/// Whether the middle of `picture`, with its three stars, is somewhere on `screen`.
+/// Whether the middle of `picture`, with its three stars, is somewhere on `screen`. Only a file has smooth edges.
 fn shows(screen: &Pixels, picture: &Pixels) -> bool {
     let stars = picture.bright(40).into_iter().map(|[x, y]| [x as usize, y as usize]);
     let middle = (100..200).flat_map(|y| (100..300).map(move |x| [x, y]));
     let places = Vec::from_iter(stars.chain(middle));
     (0..screen.colours.len()).any(|corner| {
         places.iter().all(|[x, y]| {
-            screen.colours.get(corner + y * screen.size[0] + x)
-                == Some(&picture.colours[y * picture.size[0] + x])
+            let wanted = picture.colours[y * picture.size[0] + x];
+            let is_near = |shown: &[u8; 3]| shown.iter().zip(wanted).all(|(a, b)| a.abs_diff(b) < 110);
+            screen.colours.get(corner + y * screen.size[0] + x).is_some_and(is_near)
         })
     })
 }
