@@ -6,13 +6,12 @@ use clap::{Args, ValueEnum};
 
 use super::common::Common;
 use super::destination::{Destination, Writes};
-use super::flat::read_f32;
-use super::memory;
 use super::report::Report;
+use super::{flat, memory};
 use crate::error::{Result, refuse};
 use crate::formats::npy;
-use crate::stream::reduce::{self, Operation, cpu};
-use crate::verify::{Comparison, Verdict, sample};
+use crate::stream::reduce::{self, Operation};
+use crate::verify::Flat;
 
 /// The sum, minimum or maximum of an array, by halving it pass after pass
 #[derive(Args)]
@@ -48,35 +47,33 @@ impl Arguments {
             OperationName::Min => Operation::Min,
             OperationName::Max => Operation::Max,
         };
-        let values = self.read_values(operation)?;
+        let input = self.read_values(operation)?;
+        let values = &input.values;
         let mut run = self.common.start()?;
         memory::REDUCE.require(&run, values.len(), size_of::<f32>(), "this reduction")?;
-        let value = run.timed(|backend| reduce::slice(backend, operation, &values))?;
+        let value = run.timed(|backend| reduce::slice(backend, operation, values))?;
         if !(value as f32).is_finite() && values.iter().all(|value| value.is_finite()) {
             refuse!("the sum overflows f32, whose largest value is {:e}; scale the values down", f32::MAX);
+        }
+        if operation == Operation::Sum {
+            flat::warn_of_cancellation(&input, &run.backend, value);
         }
         if let Some(path) = &self.out {
             npy::write(path, &[], [value])?;
         }
         let mut report = run.finish()?;
         report.put("count", values.len()).number("value", value);
-        run.check(&mut report, || {
-            let bound = match operation {
-                Operation::Sum => reduce::slice_sum_bound(self.common.variant().unwrap_or_default(), &values),
-                _ => 0.0,
-            };
-            let worst = Comparison::scalar("the value", value, cpu::reduce(operation, &values), bound);
-            Ok(Verdict::new("the value", worst))
-        })?;
+        run.check(&mut report, || input.judge_reduction(&run.backend, operation, value))?;
         Ok(report)
     }
 
-    fn read_values(&self, operation: Operation) -> Result<Vec<f32>> {
-        let Some(path) = &self.file else { return Ok(sample::floats(0, 1_000_000, 0.0..1.0)) };
-        let array = read_f32(path, |_| Ok(()))?;
-        if array.values.is_empty() && operation != Operation::Sum {
+    fn read_values(&self, operation: Operation) -> Result<Flat> {
+        let input = flat::read(self.file.as_deref(), 1_000_000, |_| Ok(()))?;
+        if let Some(path) =
+            self.file.as_ref().filter(|_| input.values.is_empty() && operation != Operation::Sum)
+        {
             refuse!("{}: the array is empty, so it has no minimum or maximum", path.display());
         }
-        Ok(array.values)
+        Ok(input)
     }
 }

@@ -6,13 +6,11 @@ use clap::Args;
 
 use super::common::Common;
 use super::destination::{Destination, Writes};
-use super::flat::read_flat;
-use super::memory;
 use super::report::Report;
+use super::{flat, memory};
 use crate::error::{Result, refuse};
 use crate::formats::npy;
 use crate::stream::scan;
-use crate::verify::{Comparison, Verdict};
 
 /// The prefix sums of an array: element i becomes the sum of elements 0 to i
 ///
@@ -36,10 +34,11 @@ pub(super) struct Arguments {
 impl Arguments {
     pub(super) fn execute(self) -> Result<Report> {
         let pending = self.common.start_when_needed();
-        let values = read_flat(self.file.as_deref(), &pending)?;
+        let input = flat::read_line(self.file.as_deref(), &pending)?;
+        let values = &input.values;
         let mut run = pending.started()?;
         memory::SCAN.require(&run, values.len(), size_of::<f32>(), "this scan")?;
-        let sums = run.timed(|backend| scan::slice(backend, &values))?;
+        let sums = run.timed(|backend| scan::slice(backend, values))?;
         let mut of_finite_values = values.iter().zip(&sums).take_while(|(value, _)| value.is_finite());
         if let Some(index) = of_finite_values.position(|(_, sum)| !sum.is_finite()) {
             refuse!(
@@ -51,12 +50,10 @@ impl Arguments {
             npy::write(path, &[sums.len()], sums.iter().copied())?;
         }
         let mut report = run.finish()?;
-        report.put("count", values.len()).number("total", sums.last().map_or(0.0, |&sum| sum.into()));
-        run.check(&mut report, || {
-            let (exact, bounds) = scan::reference(&values);
-            let verdict = Verdict::new("every sum", Comparison::within(sums, exact, |i| bounds[i]));
-            Ok(verdict.with_bound(bounds.into_iter().filter(|bound| bound.is_finite()).fold(0.0, f64::max)))
-        })?;
+        let total = sums.last().map_or(0.0, |&sum| sum.into());
+        flat::warn_of_cancellation(&input, &run.backend, total);
+        report.put("count", values.len()).number("total", total);
+        run.check(&mut report, || input.judge_scan(&run.backend, sums))?;
         Ok(report)
     }
 }

@@ -6,18 +6,16 @@ use clap::Args;
 
 use super::common::Common;
 use super::destination::{Destination, Writes};
-use super::flat::read_flat;
-use super::memory;
 use super::report::Report;
+use super::{flat, memory};
 use crate::error::Result;
 use crate::formats::npy_rows::Rows;
 use crate::formats::{atomic, npy};
 use crate::stream::sort;
-use crate::verify::{Comparison, Verdict};
 
 /// Sort an array into ascending order with a bitonic network
 ///
-/// The array is flattened and rounded to f32. The sort is stable; -0 equals 0, and NaN comes last.
+/// The array is flattened and rounded to f32. The order is stable, and that of the unrounded keys; -0 equals 0, and NaN comes last.
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
@@ -48,11 +46,19 @@ pub(super) struct Arguments {
 impl Arguments {
     pub(super) fn execute(self) -> Result<Report> {
         let pending = self.common.start_when_needed();
-        let keys = read_flat(self.file.as_deref(), &pending)?;
+        let input = flat::read_line(self.file.as_deref(), &pending)?;
+        let keys = &input.values;
         let values = self.values.as_deref().map(|path| Rows::read(path, keys.len())).transpose()?;
         let mut run = pending.started()?;
         memory::SORT.require(&run, keys.len(), size_of::<f32>(), "this sort")?;
-        let (sorted, order) = run.timed(|backend| sort::slice(backend, &keys))?;
+        let (sorted, mut order) = run.timed(|backend| sort::slice(backend, keys))?;
+        if let Some(unrounded) = &input.unrounded {
+            let mut start = 0;
+            for ties in sorted.chunk_by(|a, b| a == b) {
+                sort::settle(&mut order[start..][..ties.len()], unrounded);
+                start += ties.len();
+            }
+        }
         let mut report = run.finish()?;
         report.put("count", keys.len());
         atomic::together(|| {
@@ -64,12 +70,7 @@ impl Arguments {
             }
             values.zip(self.values_out).map_or(Ok(()), |(rows, path)| rows.write(&path, &order))
         })?;
-        run.check(&mut report, || {
-            let expected = sort::cpu(&keys);
-            let keys = Comparison::exact(sorted, expected.iter().map(|&index| keys[index as usize]));
-            let worst = keys.or_worse(Comparison::exact(order, expected).of("the order"));
-            Ok(Verdict::new("every key and its place", worst))
-        })?;
+        run.check(&mut report, || Ok(input.judge_sort(sorted, order)))?;
         Ok(report)
     }
 }

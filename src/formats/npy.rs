@@ -27,14 +27,20 @@ pub(crate) struct Npy<T = f64> {
     pub(crate) rounded: bool,
 }
 
-/// Reads a file, or `-`, as f32. A finite value too large for f32 is refused, and a long file is held only if
-/// `admit` accepts its number of values.
-pub(crate) fn read_f32(path: &Path, admit: impl FnOnce(usize) -> Result<()>) -> Result<Npy<f32>> {
+/// Reads a file, or `-`, as f32, and also as f64 if f32 cannot hold it exactly. A finite value too large for f32
+/// is refused, and a long file is held only if `admit` accepts its number of values.
+pub(crate) fn read_f32(
+    path: &Path,
+    admit: impl FnOnce(usize) -> Result<()>,
+) -> Result<(Npy<f32>, Option<Npy>)> {
     super::load(path, MAX_BYTES, |input| {
         if !input.is_held() {
             admit(shape(input.start())?.iter().product())?;
         }
-        parse_f32(&input.bytes()?)
+        let bytes = input.bytes()?;
+        let array = parse_f32(&bytes)?;
+        let unrounded = array.rounded.then(|| parse(&bytes)).transpose()?;
+        Ok((array, unrounded))
     })
 }
 

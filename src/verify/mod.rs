@@ -14,6 +14,7 @@
 //! ```
 
 mod check;
+mod flat;
 mod junit;
 mod outcome;
 pub(crate) mod sample;
@@ -22,6 +23,7 @@ pub(crate) mod stream;
 mod verdict;
 
 pub use check::Check;
+pub(crate) use flat::Flat;
 pub(crate) use junit::write_junit;
 pub(crate) use outcome::{Ending, Outcome, comparison_json, json_number, report_json};
 pub use quadpass_core::check::{Comparison, F32_ROUNDING, canary};

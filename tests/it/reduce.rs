@@ -56,3 +56,41 @@ fn check_notices_a_wrong_shader() {
         &["differs from the CPU path", "bound"],
     );
 }
+
+#[test]
+fn check_notices_one_lost_texel_in_a_million_values() {
+    let folder = Folder::new();
+    let file = "stream/reduce_operation.glsl";
+    let shader = std::fs::read_to_string(crate::support::repository(&format!("glsl/{file}"))).unwrap();
+    let lossy = shader.replace("texel.x < count", "texel.x < count - int(count > 200000)");
+    assert_ne!(lossy, shader);
+    folder.write(&format!("mine/{file}"), lossy);
+    folder.fails("reduce --check --shaders mine", 1, &["the sum of whole numbers"]);
+    let compared = folder.json("reduce --check")["check"]["compared"].to_string();
+    assert!(compared.contains("whole numbers, where any error would show"), "{compared}");
+}
+
+#[test]
+fn a_sum_that_cancels_gets_a_warning_and_its_check_shows_nothing() {
+    let folder = Folder::new();
+    folder.write_npy("cancelling.npy", &[3], [1e8f32, 1.0, -1e8]);
+    let output = folder.run("reduce cancelling.npy --check --json").expect(0);
+    assert!(output.stderr.contains("the values cancel") && output.stderr.contains("--backend cpu"));
+    assert!(output.json()["check"]["compared"].is_null());
+    assert!(folder.run("scan cancelling.npy").expect(0).stderr.contains("the values cancel"));
+    assert_eq!(folder.run("reduce cancelling.npy --backend cpu").expect(0).stderr, "");
+
+    folder.write_npy("whole.npy", &[2], [5f32, -5.0]);
+    let output = folder.run("reduce whole.npy --check --json").expect(0);
+    assert!(output.stderr.is_empty() && output.json()["check"]["compared"].is_string());
+}
+
+#[test]
+fn check_takes_the_values_unrounded() {
+    let folder = Folder::new();
+    folder.write_npy("tenths.npy", &[2], [0.1f64, 0.1]);
+    for command in ["reduce", "reduce --op max", "scan"] {
+        let check = &folder.json(&format!("{command} tenths.npy --check"))["check"];
+        assert!(check["error"].as_f64().unwrap() > 1e-9 && check["compared"].is_string(), "{check}");
+    }
+}

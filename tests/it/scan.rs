@@ -37,3 +37,15 @@ fn a_nan_spoils_only_later_sums_and_overflow_is_refused() {
         assert!(!folder.path("never.npy").exists());
     }
 }
+
+#[test]
+fn check_notices_one_lost_value_that_the_bound_would_hide() {
+    let folder = Folder::new();
+    let file = "stream/scan/classic.frag";
+    let shader = std::fs::read_to_string(crate::support::repository(&format!("glsl/{file}"))).unwrap();
+    let lossy =
+        shader.replace("void main() {", "void main() { if (reach == 1 && output_index() == 299999) discard;");
+    folder.write(&format!("mine/{file}"), lossy);
+    folder.write_npy("tiny.npy", &[300_000], (0..300_000).map(|n| if n == 0 { 1000.5_f32 } else { 1e-9 }));
+    folder.fails("scan tiny.npy --kernel classic --check --shaders mine", 1, &["the sums of whole numbers"]);
+}

@@ -94,3 +94,15 @@ fn rounding_is_mentioned_and_what_cannot_work_is_refused() {
     folder.write_npy("long.npy", &[(1 << 20) + 1], vec![0_u8; (1 << 20) + 1]);
     folder.fails("sort long.npy --minimum-limits", 2, &["1048577", "1024x1024"]);
 }
+
+#[test]
+fn keys_that_round_to_one_f32_keep_their_true_order() {
+    let folder = Folder::new();
+    folder.write_npy("times.npy", &[6], [1.7e9 + 3.0, 1.7e9 + 1.0, f64::NAN, 1.7e9 + 2.0, 0.1, 1.7e9 + 1.0]);
+    for path in PATHS {
+        folder.json(&format!("sort times.npy --order order.npy --check {path}"));
+        assert_eq!(folder.read_npy::<u32>("order.npy").1, [4, 1, 5, 3, 0, 2], "{path}");
+    }
+    folder.write_npy("nanoseconds.npy", &[2], [(1i64 << 60) + 1, 1 << 60]);
+    assert!(folder.run("sort nanoseconds.npy --backend cpu").expect(0).stderr.contains("53 bits"));
+}

@@ -105,7 +105,7 @@ fn values_that_do_not_fill_the_shape_write_no_file() {
     assert!(write(&path, &[2, 2], [1_u8, 2, 3]).is_err());
     assert!(!path.exists());
     write(&path, &[3], [1_u8, 2, 3]).unwrap();
-    assert_eq!(read_f32(&path, |_| Ok(())).unwrap().values, [1.0, 2.0, 3.0]);
+    assert_eq!(read_f32(&path, |_| Ok(())).unwrap().0.values, [1.0, 2.0, 3.0]);
 }
 
 proptest! {

@@ -22,3 +22,17 @@ fn what_is_no_band_matrix_on_a_plane_is_refused() {
     let error = BandMatrix::new(&stencil, Shape::line(9), Product::Gather).unwrap_err();
     assert!(error.to_string().contains("needs a plane"), "{error}");
 }
+
+#[test]
+fn nine_bands_write_the_bytes_that_the_manual_says() {
+    let (gpu, shape) = (gpu(), Shape::plane(5, 3));
+    let stencil = Stencil::new(&gpu, ONES, Stencil::NINE_POINT).unwrap();
+    let (vector, mut product) = (gpu.zeros("vector", shape).unwrap(), gpu.zeros("product", shape).unwrap());
+    for (form, bytes) in [(Product::Gather, 4), (Product::Scatter, 52)] {
+        let mut matrix = BandMatrix::new(&stencil, shape, form).unwrap();
+        matrix.assemble(|pass| pass).unwrap();
+        gpu.take_tally();
+        matrix.multiply(&vector, &mut product).unwrap();
+        assert_eq!(gpu.take_tally().written, bytes * shape.len());
+    }
+}

@@ -162,10 +162,17 @@ pub fn slice<K: Key>(backend: &Backend, keys: &[K]) -> Result<(Vec<K>, Vec<u32>)
 
 /// The CPU twin of [`Sort::order`]: the index of the smallest key, then of the next, and so on.
 pub fn cpu<K: Key>(keys: &[K]) -> Vec<u32> {
-    let is_nan = |key: &K| key.partial_cmp(key).is_none();
-    let compare =
-        |a: &K, b: &K| -> Ordering { a.partial_cmp(b).unwrap_or_else(|| is_nan(a).cmp(&is_nan(b))) };
     let mut pairs: Vec<(K, u32)> = keys.iter().copied().zip(0..).collect();
-    pairs.par_sort_by(|(a, _), (b, _)| compare(a, b));
+    pairs.par_sort_by(|(a, _), (b, _)| nan_last(a, b));
     pairs.into_iter().map(|(_, index)| index).collect()
+}
+
+/// Sorts indices stably by keys in f64. It settles the ties that rounding those keys to f32 has made.
+pub(crate) fn settle(order: &mut [u32], keys: &[f64]) {
+    order.par_sort_by(|&a, &b| nan_last(&keys.get(a as usize), &keys.get(b as usize)));
+}
+
+fn nan_last<K: PartialOrd>(a: &K, b: &K) -> Ordering {
+    let is_nan = |key: &K| key.partial_cmp(key).is_none();
+    a.partial_cmp(b).unwrap_or_else(|| is_nan(a).cmp(&is_nan(b)))
 }

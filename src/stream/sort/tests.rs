@@ -28,3 +28,12 @@ fn a_sort_is_reused_without_allocating_and_refuses_another_length() {
     let error = sort.order(&short, &mut sorted, &mut order).unwrap_err().to_string();
     assert!(error.contains("'short'") && error.contains("shape 40"), "{error}");
 }
+
+#[test]
+fn scratch_takes_the_bytes_that_the_manual_says() {
+    for (variant, bytes) in [(Variant::Tuned, 20), (Variant::Classic, 36)] {
+        let (gpu, count) = (Gpu::headless().unwrap(), 1 << 16);
+        let _sort = Sort::<u32>::new(&gpu, Shape::line(count), variant).unwrap();
+        assert_eq!(gpu.memory() / count, bytes, "{variant}");
+    }
+}
