@@ -98,7 +98,7 @@ fn the_papers_sizes_run() {
     let report = folder.json("potential --density quadratic --size 121 --check");
     assert!(number(&report, "checked_cells") < 121f64.powi(3));
     // Memory grows with the cells, so this is N = 201 in a fifth of 4 GiB.
-    assert!(number(&report, "gpu_bytes") < 100.0 * 121f64.powi(3));
+    assert!(number(&report, "gpu_bytes") < 80.0 * 121f64.powi(3));
     // The paper's radius would take a software driver most of a minute; `bench potential/fft` runs that.
     let report = folder.json("potential --size 201 --radius 1 --method direct");
     assert_eq!(report["shape"], json!([201, 201, 201]));
@@ -213,4 +213,38 @@ fn check_notices_a_periodic_image() {
         1,
         &["differs from the CPU path", "cell ["],
     );
+}
+
+#[test]
+fn check_judges_every_cell_of_a_large_grid() {
+    let folder = Folder::new();
+    let shader = std::fs::read_to_string(repository("glsl/potential/unpack.frag")).unwrap();
+    let one_cell_lost =
+        shader.replace("void main() {", "void main() { if (output_index() == 54321) discard;");
+    folder.write("mine/potential/unpack.frag", one_cell_lost);
+    folder.fails("potential --size 48 --radius 24 --check --shaders mine", 1, &["element 54321"]);
+}
+
+#[test]
+fn a_centre_that_is_lost_in_the_ffts_rounding_gets_a_warning() {
+    let folder = Folder::new();
+    folder.write_npy("heavy.npy", &[1, 1, 5], [1.0, 0.0, 1e9, 0.0, 1.0]);
+    assert!(folder.run("potential heavy.npy").expect(0).stderr.contains("--method direct"));
+    let direct = folder.run("potential heavy.npy --method direct --json").expect(0);
+    assert!(direct.stderr.is_empty() && (number(&direct.json(), "centre") + 1.0).abs() < 1e-6);
+}
+
+#[test]
+fn the_manuals_table_of_errors_holds() {
+    let (folder, page) = (Folder::new(), std::fs::read_to_string(repository("docs/potential.md")).unwrap());
+    for (name, width) in [("uniform", 22.0), ("quadratic", 22.0), ("gaussian", 8.0)] {
+        let row = page.lines().find_map(|line| line.strip_prefix(&format!("| {name} |"))).unwrap();
+        for (cell, spacing) in row.split('|').zip([1.0, 0.5, 0.25]) {
+            let flags = format!("--density {name} --spacing {spacing} --size {}", width / spacing + 1.0);
+            let found = 100.0 * number(&folder.json(&format!("potential {flags}")), "analytic_error");
+            let stated = cell.trim().trim_end_matches('%');
+            let decimals = stated.split_once('.').map_or(0, |(_, decimals)| decimals.len());
+            assert_eq!(format!("{found:.decimals$}"), stated, "{flags}");
+        }
+    }
 }

@@ -9,11 +9,11 @@ use super::common::Common;
 use super::destination::{Destination, Writes};
 use super::ignored;
 use super::progress::Progress;
-use super::report::Report;
+use super::report::{Report, tell};
 use super::watch::Watch;
 use crate::error::Result;
 use crate::formats::{atomic, npy};
-use crate::systems::potential::{Method, Profile};
+use crate::systems::potential::{Grid, Method, Profile};
 use crate::verify::Verdict;
 use forecast::Forecast;
 
@@ -84,6 +84,10 @@ impl Arguments {
             .timed(|backend| density.potential_with_progress(backend, method, &mut Forecast::new(backend)))?;
         let memory = run.backend.gpu().map(|gpu| gpu.peak_memory());
 
+        if method == Method::Fft && run.backend.gpu().is_some() {
+            warn_of_faint_centre(&potential);
+        }
+
         let [width, height, depth] = potential.shape().extents();
         let profile = Profile::new(&density, &potential, self.axis as usize);
         let ((), results) = atomic::hold(|| {
@@ -116,8 +120,8 @@ impl Arguments {
             report.put("gpu_bytes", bytes);
         }
         if self.common.check {
-            let (worst, cells) = Progress::during("checking", || density.compare(&potential));
-            let mut verdict = Verdict::new(format!("{cells} cells, each summed directly"), worst);
+            let (mut verdict, cells) =
+                Progress::during("checking", || density.judge(&potential, run.is_checked()));
             if !run.is_checked() {
                 // Its FFT can still be caught out by its direct sum.
                 verdict =
@@ -126,5 +130,18 @@ impl Arguments {
             report.put("checked_cells", cells).check(&verdict);
         }
         Ok(report)
+    }
+}
+
+/// The FFT spreads its rounding evenly, so a cell that is far below the deepest keeps few digits. A heavy mass in
+/// the middle cell, which does not act on itself, makes that so for the value in the report.
+fn warn_of_faint_centre(potential: &Grid) {
+    let (centre, deepest) = (potential.at(potential.centre()), potential.largest_magnitude());
+    if centre.abs() < 1e-4 * deepest {
+        let cause = format!(
+            "the centre's potential, {centre:.1e}, is small beside the deepest, {deepest:.1e}, and a single-precision \
+             FFT errs everywhere by about 1e-7 of that"
+        );
+        tell("warning", format!("{cause}; for such cells use --method direct or --backend cpu"));
     }
 }

@@ -1,4 +1,4 @@
-//! Judging a potential by direct sums in f64: at every cell of a small grid, and at a sample of a large one.
+//! Judging a potential by sums in f64: direct ones at every cell of a small grid, and at a sample of a large one.
 
 use std::collections::HashMap;
 
@@ -10,8 +10,9 @@ use super::cpu::{self, Sources};
 use super::density::Content;
 use super::grid::{cell_of, index_of};
 use super::masses::BODIES_PER_BATCH;
-use super::{Density, Grid};
-use crate::verify::{Comparison, F32_ROUNDING, sample};
+use super::{Density, Grid, Method};
+use crate::stream::Backend;
+use crate::verify::{Comparison, F32_ROUNDING, Verdict, sample};
 
 /// What every method promises, as a share of the largest Σ |ρ| / r. Where ρ has one sign, that is max |φ|.
 pub(super) const ACCURACY: f64 = 1e-5;
@@ -24,6 +25,21 @@ impl Density {
     /// How `potential` compares with the direct sums, and at how many cells those were taken.
     pub(crate) fn compare(&self, potential: &Grid) -> (Comparison, usize) {
         self.compare_within(SAMPLE_PAIRS, potential)
+    }
+
+    /// What `--check` says, and at how many cells it summed directly. Where those are not all, the CPU path's FFT
+    /// judges the rest, if the host has room for it.
+    pub(crate) fn judge(&self, potential: &Grid, with_fft: bool) -> (Verdict, usize) {
+        let (worst, cells) = self.compare(potential);
+        let bound = worst.bound;
+        let mut verdict = Verdict::new(format!("{cells} cells, each summed directly"), worst);
+        let wants_more = with_fft && cells < potential.values().len();
+        if let Some(Ok(exact)) = wants_more.then(|| self.potential(&Backend::Cpu, Method::Fft)) {
+            let [actual, expected] = [potential, &exact].map(|grid| grid.values().iter().copied());
+            let worst = Comparison::within(actual, expected, |_| bound).of("the flattened grid");
+            verdict = verdict.and(Verdict::new("every cell, by an FFT in f64", worst));
+        }
+        (verdict.against_change(potential.largest_magnitude()), cells)
     }
 
     pub(super) fn compare_within(&self, pairs: usize, potential: &Grid) -> (Comparison, usize) {

@@ -60,7 +60,7 @@ impl Grid {
         self.shape.extents().map(|side| side / 2)
     }
 
-    pub(super) fn largest_magnitude(&self) -> f64 {
+    pub(crate) fn largest_magnitude(&self) -> f64 {
         self.values.iter().fold(0.0, |largest, value| value.abs().max(largest))
     }
 }
