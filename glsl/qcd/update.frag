@@ -25,7 +25,16 @@ vec4 times(vec4 g, vec4 h) {
                 times(g.xy, h.zw) + times(g.zw, conjugate(h.xy)));
 }
 
-const float TAU = 6.2831853;
+// The cosine and sine of up to half a turn either way. A driver's own may be good to only three digits, so this
+// sums the series for a quarter of the angle and squares it twice.
+vec2 on_circle(float turns) {
+    float x = 1.5707963 * turns, xx = x * x;
+    vec2 z = vec2(1.0 - xx / 2.0 * (1.0 - xx / 12.0 * (1.0 - xx / 30.0 * (1.0 - xx / 56.0))),
+                  x * (1.0 - xx / 6.0 * (1.0 - xx / 20.0 * (1.0 - xx / 42.0 * (1.0 - xx / 72.0)))));
+    z = times(z, z);
+    return times(z, z);
+}
+
 const uint TRIALS = 32u;
 
 // Draws g from the weight exp(strength g.x). At worst once in ten million every trial fails, and
@@ -35,7 +44,7 @@ vec4 draw(float strength, uvec3 counter, vec4 present) {
         vec4 r = random(uvec4(counter, trial), seed);
         float depth, chance2;  // 1 - g.x, and the square of the chance that it is accepted
         if (strength > 0.75) {  // Kennedy and Pendleton, 1985
-            float cosine = cos(TAU * (r.y - 0.5));
+            float cosine = on_circle(r.y - 0.5).x;
             depth = max(0.0, -(log(r.x) + cosine * cosine * log(r.z)) / strength);
             chance2 = 1.0 - 0.5 * depth;
         } else {  // where their method would reject nearly everything
@@ -45,7 +54,7 @@ vec4 draw(float strength, uvec3 counter, vec4 present) {
         if (r.w * r.w <= chance2) {
             vec2 axis = random(uvec4(counter, 0u), seed).xy - 0.5;
             float height = 2.0 * axis.x, around = sqrt((1.0 - height) * (1.0 + height));
-            vec3 direction = vec3(height, around * cos(TAU * axis.y), around * sin(TAU * axis.y));
+            vec3 direction = vec3(height, around * on_circle(axis.y));
             return vec4(1.0 - depth, sqrt(depth * (2.0 - depth)) * direction);
         }
     }

@@ -115,6 +115,13 @@ fn glslang_accepts_every_shader() {
             let mut words = text.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '#');
             assert!(!words.any(|word| word.starts_with(relic)), "{name} uses {relic}");
         }
+        // A driver's sine may be good to only three digits.
+        let is_ours = ShaderSet::all_files().iter().any(|(path, _)| path == name);
+        let mut words = text.split(|c: char| !c.is_alphanumeric() && c != '_');
+        assert!(
+            !(is_ours && computes(name) && words.any(|word| word == "sin" || word == "cos")),
+            "{name} needs sin"
+        );
         assert!(text.starts_with("#version 330 core\n"), "{name} is not GLSL 3.30 core");
         assert_eq!(undefined_in_conditions(text), [""; 0], "{name} tests macros that it lacks");
         assert!(name.ends_with(".vert") || !leaves_outputs_unplaced(text), "{name} needs `layout(location)`");

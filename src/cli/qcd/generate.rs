@@ -13,7 +13,6 @@ use crate::cli::{ignored, values};
 use crate::error::{Error, Result};
 use crate::systems::qcd::formats::Origin;
 use crate::systems::qcd::{Chain, Ensemble, Gauge, Lattice, MAX_BETA, MAX_OVERRELAXATIONS, compare};
-use crate::verify::{Comparison, Verdict};
 
 const MAX_SWEEPS: usize = 1_000_000;
 
@@ -88,11 +87,9 @@ impl Arguments {
             report.put("history", history);
         }
         run.check(&mut report, || {
-            let updates = [&start, &end].map(|gauge| compare::updates(&run.backend, gauge, ensemble));
-            Ok(Verdict::new(
-                "updates of the first and the last configuration",
-                Comparison::worst_of(updates)?,
-            ))
+            let first = compare::sweep(&run.backend, &start, ensemble, 0)?;
+            let next = compare::sweep(&run.backend, &end, ensemble, self.sweeps.max(1) as u32)?;
+            Ok(first.and(next).and(compare::plaquette(&end, plaquette)))
         })?;
         Ok(report)
     }

@@ -16,7 +16,6 @@ use crate::stream::Backend;
 use crate::systems::qcd::{
     Fermion, Gauge, KAPPAS, MASSES, MAX_ITERATIONS, Pion, Precision, Quarks, compare, pion_with_progress,
 };
-use crate::verify::Verdict;
 
 /// Solve for a quark's propagator from a point, and print the pion's correlator and effective mass
 #[derive(Args)]
@@ -107,8 +106,7 @@ impl Arguments {
                 ..results.quarks.clone()
             };
             let exact = solve("checking", &Backend::Cpu, &input.gauge, &judge)?;
-            let worst = compare::pions(&results.quarks, &results.pions, &exact)?;
-            Ok(Verdict::new("every time slice of the correlators", worst))
+            Ok(compare::pions(&results.quarks, &results.pions, &exact))
         })?;
         Ok(report)
     }

@@ -29,6 +29,12 @@ impl Ensemble {
         Self { beta, seed, overrelaxations: 3 }
     }
 
+    /// What the sweep of this number does to every link, in order.
+    pub(super) fn steps(self, sweep: u32) -> impl Iterator<Item = Step> {
+        let heat_bath = Step::HeatBath { beta: self.beta, seed: self.seed, sweep };
+        std::iter::repeat_n(Step::Overrelax, self.overrelaxations).chain([heat_bath])
+    }
+
     fn validate(self) -> Result<()> {
         if !(0.0..=MAX_BETA).contains(&self.beta) {
             refuse!("beta is {:?}, but must be from 0 to {MAX_BETA}", self.beta);
@@ -50,6 +56,11 @@ pub(crate) enum Step {
     HeatBath { beta: f64, seed: u64, sweep: u32 },
     /// Moves it as far as it can go at the same action.
     Overrelax,
+}
+
+/// The directions and parities, in the order in which a step takes them. No two links of one share a plaquette.
+pub(super) fn parts() -> impl Iterator<Item = (usize, Parity)> {
+    (0..4).flat_map(|mu| Parity::BOTH.map(|parity| (mu, parity)))
 }
 
 /// A configuration under heat bath and over-relaxation. On a GL backend it stays on the GPU throughout.
@@ -87,9 +98,7 @@ impl Chain {
     /// # Errors
     /// If the driver fails.
     pub fn sweep(&mut self) -> Result<f64> {
-        let Ensemble { beta, seed, overrelaxations } = self.ensemble;
-        (0..overrelaxations).try_for_each(|_| self.update_all(Step::Overrelax))?;
-        self.update_all(Step::HeatBath { beta, seed, sweep: self.sweeps })?;
+        self.ensemble.steps(self.sweeps).try_for_each(|step| self.update_all(step))?;
         self.sweeps = self.sweeps.wrapping_add(1);
         match &mut self.links {
             Links::Gl { atlas, reducer, .. } => reducer.plaquette(atlas),
@@ -109,8 +118,7 @@ impl Chain {
     }
 
     pub(super) fn update_all(&mut self, step: Step) -> Result<()> {
-        (0..4)
-            .try_for_each(|mu| Parity::BOTH.into_iter().try_for_each(|parity| self.update(step, mu, parity)))
+        parts().try_for_each(|(mu, parity)| self.update(step, mu, parity))
     }
 
     pub(super) fn update(&mut self, step: Step, mu: usize, parity: Parity) -> Result<()> {

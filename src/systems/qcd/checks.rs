@@ -1,6 +1,6 @@
 //! What `quadpass verify` runs.
 
-use super::chain::Ensemble;
+use super::chain::{Chain, Ensemble};
 use super::classic::Classic;
 use super::dirac::{Fermion, FermionField, Fields, Hop, Path};
 use super::gauge::Gauge;
@@ -49,6 +49,13 @@ pub(super) fn checks() -> Vec<Check> {
     checks.push(Check::new("qcd/heat-bath", Variant::Tuned, |gpu| {
         let backend = Backend::Gl(gpu.clone(), Variant::Tuned);
         on_each_lattice(|gauge| compare::updates(&backend, gauge, Ensemble::new(1.0, 0x1234_5678_9abc)))
+    }));
+    // Smooth links magnify rounding least, so here the bounds are tightest.
+    checks.push(Check::new("qcd/sweep", Variant::Tuned, |gpu| {
+        let ensemble = Ensemble { overrelaxations: 1, ..Ensemble::new(9.0, 7) };
+        let mut chain = Chain::new(&Backend::Cpu, &Gauge::unit(Lattice::new(LATTICES[1])?)?, ensemble)?;
+        chain.sweep()?;
+        Ok(compare::sweep(&Backend::Gl(gpu.clone(), Variant::Tuned), &chain.gauge()?, ensemble, 1)?.worst())
     }));
     checks
 }

@@ -155,7 +155,7 @@ fn sixteen_texture_units_give_the_same_wilson_solve() {
     let (gauge, quarks) = (rough([2, 2, 2, 2]), Quarks::new(Fermion::Wilson, &[0.1]));
     let [few, many] =
         [least, gpu()].map(|gpu| pion(&Backend::Gl(gpu, Variant::Tuned), &gauge, &quarks).unwrap());
-    assert!(compare::pions(&quarks, &few, &many).unwrap().ok());
+    assert!(compare::pions(&quarks, &few, &many).worst().ok());
 }
 
 #[test]

@@ -81,3 +81,12 @@ fn bad_flags_and_files_are_refused_by_cause() {
         folder.fails(&format!("qcd {line}"), 2, &[cause]);
     }
 }
+
+#[test]
+fn check_follows_every_direction_of_a_sweep() {
+    let folder = Folder::new();
+    let shader = std::fs::read_to_string(repository("glsl/qcd/update.frag")).unwrap();
+    let wrong_along_z = shader.replace("* beta * size;", "* beta * size * (mu == 2 ? 1.05 : 1.0);");
+    folder.write("mine/qcd/update.frag", wrong_along_z);
+    folder.fails("qcd generate --dims 6,2,4,6 --sweeps 2 --check --shaders mine", 1, &["heat bath's"]);
+}

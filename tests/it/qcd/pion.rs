@@ -133,3 +133,23 @@ fn bad_flags_are_refused_by_cause() {
         Folder::new().fails(&format!("qcd pion {flags}"), 2, &[cause]);
     }
 }
+
+#[test]
+fn the_tolerances_that_the_manual_promises_are_reached() {
+    let folder = with_small_configuration();
+    for flags in ["--precision mixed --tolerance 1e-14", "--precision single --tolerance 1e-6"] {
+        for quark in ["--mass 0.5", "--kappa 0.1"] {
+            folder.json(&format!("qcd pion small {quark} {flags}"));
+        }
+    }
+}
+
+#[test]
+fn check_counts_only_what_its_bound_can_show() {
+    let folder = with_small_configuration();
+    let compared =
+        |flags: &str| folder.json(&format!("qcd pion small --check {flags}"))["check"]["compared"].clone();
+    assert!(compared("--mass 0.5").to_string().contains("4 of 4 time slices"));
+    assert!(compared("--mass 1000 --tolerance 1e-5").to_string().contains("3 of 4 time slices"));
+    assert!(compared("--kappa 0.13 --tolerance 0.1").is_null());
+}
