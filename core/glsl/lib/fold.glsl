@@ -1,7 +1,11 @@
 // Lines and volumes are folded row by row into a texture whose width is a power of two.
 // These functions find an element in one. They work in both stages.
 
+// Define ANY_WIDTH to number the texels of a plane too, at the price of a division.
 ivec2 texel_of(int index, int width) {
+#ifdef ANY_WIDTH
+    if ((width & (width - 1)) != 0) return ivec2(index % width, index / width);
+#endif
     // The exponent of a float is its logarithm, and a shift is far cheaper than a division.
     int shift = (floatBitsToInt(float(width)) >> 23) - 127;
     return ivec2(index & (width - 1), index >> shift);

@@ -7,6 +7,8 @@ use glam::I64Vec2;
 
 use super::board::Board;
 use super::packing::FRINGE;
+use super::picture::shares_on_host;
+use super::rect::Rect;
 use super::tuned::{TunedBoard, Tuning};
 use super::{Life, Overrides, Pattern, Topology, compare};
 use crate::error::Result;
@@ -197,16 +199,22 @@ fn tiles(gpu: &Gpu) -> Result<Comparison> {
 /// Views from near and from far, which reach past the grid. Their figures are exact in binary, so that no
 /// texel's edge is in doubt, and a share is off only by the rounding of three divisions and two products.
 fn picture(gpu: &Gpu, variant: Variant) -> Result<Comparison> {
-    let pattern = soup("Life", Topology::Torus, [150, 21], 0.4)?;
-    Comparison::worst_of([0.25, 1.0, 7.5].map(|cells_per_texel| {
-        let view = CellView { origin: [-77.25, -12.0], cells_per_texel };
-        let shares = |backend: &Backend| {
-            let mut shares = gpu.zeros("shares", Shape::plane(23, 13))?;
-            (Life::new(backend, &pattern)?.picture()?.draw)(view, &mut shares)?;
-            shares.download()
+    let near = [0.25, 1.0, 7.5].map(|cells_per_texel| ([150, 21], 0.4, [-77.25, -12.0], cells_per_texel));
+    // As many cells as are ever counted in full; and from further off, where any sample of a full grid will do.
+    let far = [([370, 140], 0.4, [-190.0, -75.5], 64.0), ([1000, 600], 1.0, [-650.0, -310.0], 700.0)];
+    Comparison::worst_of(near.into_iter().chain(far).map(|(size, density, origin, cells_per_texel)| {
+        let (pattern, view) =
+            (soup("Life", Topology::Torus, size, density)?, CellView { origin, cells_per_texel });
+        let mut shares = gpu.zeros("shares", Shape::plane(23, 13))?;
+        (Life::new(&Backend::Gl(gpu.clone(), variant), &pattern)?.picture()?.draw)(view, &mut shares)?;
+        let live_in = |part: Rect| {
+            let rows = part.rows().map(|y| pattern.cells.row(y));
+            rows.map(|row| part.columns().filter(|&x| row.is_alive(x)).count() as u64).sum()
         };
+        let expected = shares_on_host(live_in, pattern.extent(), view, shares.shape());
         // GLSL lets a division be off by 2.5 units in the last place, which is 5 roundings.
         let bound = (3.0 * 5.0 + 2.0 + 1.0) * F32_ROUNDING;
-        Ok(Comparison::within(shares(&Backend::Gl(gpu.clone(), variant))?, shares(&Backend::Cpu)?, |_| bound))
+        Ok(Comparison::within(shares.download()?, expected, |_| bound)
+            .of(format!("{cells_per_texel} cells a texel")))
     }))
 }

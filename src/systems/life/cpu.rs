@@ -99,7 +99,7 @@ impl Board for CpuBoard {
         let live_in = |part: Rect| {
             part.rows().map(|y| part.columns().filter(|&x| self.is_alive(x, y)).count() as u64).sum()
         };
-        picture::draw_on_host(live_in, self.window, view, shares)
+        shares.upload(&picture::shares_on_host(live_in, self.window, view, shares.shape()))
     }
 
     fn download(&self, part: Rect) -> Result<Bitmap> {

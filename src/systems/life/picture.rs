@@ -6,7 +6,7 @@ use super::board::uniform;
 use super::rect::Rect;
 use crate::error::Result;
 use crate::render::picture::CellView;
-use crate::stream::{Array, Pass};
+use crate::stream::{Array, Pass, Shape};
 
 /// A view from further off than this sees nothing, and its cell's number still fits an int.
 const FAR: f64 = 1e9;
@@ -24,13 +24,13 @@ pub(super) fn draw(pass: &mut Pass, window: Rect, view: CellView, shares: &mut A
 }
 
 /// The same on the host. `live_in` counts the live cells of a part of the window.
-pub(super) fn draw_on_host(
+pub(super) fn shares_on_host(
     live_in: impl Fn(Rect) -> u64,
     window: Rect,
     view: CellView,
-    shares: &mut Array<f32>,
-) -> Result<()> {
-    let [width, height, _] = shares.shape().extents();
+    picture: Shape,
+) -> Vec<f32> {
+    let [width, height, _] = picture.extents();
     let (corner, reach) = (corner(window, view), 0.5 * view.cells_per_texel.max(1.0));
     let share = |index: usize| {
         let texel = DVec2::new((index % width) as f64, (index / width) as f64);
@@ -39,7 +39,7 @@ pub(super) fn draw_on_host(
         let under = Rect { start, end: end.max(start + I64Vec2::ONE) }.moved(window.start);
         live_in(under.intersection(window)) as f32 / under.area() as f32
     };
-    shares.upload(&(0..width * height).map(share).collect::<Vec<_>>())
+    (0..width * height).map(share).collect()
 }
 
 /// The view's top left, from the window's.

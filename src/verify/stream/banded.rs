@@ -15,7 +15,10 @@ pub(super) fn checks() -> Vec<Check> {
     let check = |(name, form)| {
         Check::new(format!("stream/banded/{name}"), Variant::Tuned, move |gpu| {
             let shapes = [Shape::plane(3, 33), Shape::plane(37, 19)];
-            Comparison::worst_of(shapes.map(|shape| product(gpu, form, shape, Stencil::FIVE_POINT)))
+            // Five bands end within the second texture, and twelve fill three.
+            let twelve = [Stencil::NINE_POINT, &[[2, 0], [-2, 1], [1, -3]]].concat();
+            let cases = shapes.into_iter().zip([Stencil::FIVE_POINT, &twelve]);
+            Comparison::worst_of(cases.map(|(shape, offsets)| product(gpu, form, shape, offsets)))
         })
     };
     FORMS.map(check).into()
@@ -32,6 +35,11 @@ pub(super) fn product(
     problem.judge()
 }
 
+/// The conductivity and the vector. They are made again to judge a product, so that the driver has no say in it.
+fn inputs(shape: Shape) -> [Vec<f32>; 2] {
+    [sample::floats(10, shape.len(), 0.5..2.0), sample::floats(11, shape.len(), -1.0..1.0)]
+}
+
 /// The matrix of `glsl/stream/banded/drift_diffusion.frag`, and a vector to multiply it by.
 pub(crate) struct DriftDiffusion {
     offsets: Vec<[i32; 2]>,
@@ -44,8 +52,9 @@ pub(crate) struct DriftDiffusion {
 
 impl DriftDiffusion {
     pub(crate) fn new(gpu: &Gpu, form: Option<Product>, shape: Shape, offsets: &[[i32; 2]]) -> Result<Self> {
-        let conductivity = gpu.upload("conductivity", shape, &sample::floats(10, shape.len(), 0.5..2.0))?;
-        let vector = gpu.upload("vector", shape, &sample::floats(11, shape.len(), -1.0..1.0))?;
+        let [conductivity, vector] = inputs(shape);
+        let (conductivity, vector) =
+            (gpu.upload("conductivity", shape, &conductivity)?, gpu.upload("vector", shape, &vector)?);
         let stencil = Stencil::new(gpu, Source::library("stream/banded/drift_diffusion.frag"), offsets)?;
         let mut stored = form.map(|product| BandMatrix::new(&stencil, shape, product)).transpose()?;
         if let Some(matrix) = &mut stored {
@@ -73,7 +82,7 @@ impl DriftDiffusion {
 
     pub(crate) fn judge(&self) -> Result<Comparison> {
         let shape = self.vector.shape();
-        let (width, conductivity) = (shape.extents()[0], self.conductivity.download()?);
+        let (width, [conductivity, vector]) = (shape.extents()[0], inputs(shape));
         let k = |[x, y]: [usize; 2], [dx, dy]: [i32; 2]| {
             f64::from(
                 conductivity[y.wrapping_add_signed(dy as isize) * width + x.wrapping_add_signed(dx as isize)],
@@ -87,7 +96,7 @@ impl DriftDiffusion {
                 [drift, (k(node, [0, 0]) + k(node, offset)) / 2.0]
             }
         };
-        let vector: Vec<f64> = self.vector.download()?.into_iter().map(f64::from).collect();
+        let vector: Vec<f64> = vector.into_iter().map(f64::from).collect();
         let exact = banded::cpu(
             width,
             &self.offsets,

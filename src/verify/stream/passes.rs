@@ -43,9 +43,9 @@ fn mirror(
     region: Region,
     cost: usize,
 ) -> Result<(Array<u32>, Array<[i32; 4]>)> {
-    let line = gpu.upload("line", Shape::line(shape.len()), line)?;
+    let line = gpu.upload("line", shape, line)?;
     let (mut reversed, mut cells) = (gpu.zeros("reversed", shape)?, gpu.zeros("cells", shape)?);
-    let kernel = gpu.kernel(Source::library("verify/mirror.frag"))?;
+    let kernel = gpu.kernel(Source::library("verify/mirror.frag").define("ANY_WIDTH", 1))?;
     let extents = shape.extents().map(|extent| extent as i32);
     kernel
         .pass()
@@ -57,12 +57,13 @@ fn mirror(
     Ok((reversed, cells))
 }
 
-/// Every element is drawn and found, also when the pass is split into many draws.
+/// Every element is drawn and found, in textures of any width, also when the pass is split into many draws.
 fn addressing(gpu: &Gpu) -> Result<Comparison> {
     let cases = [
         (Shape::line(1), 1),
         (Shape::line(4099), 1),
         (Shape::plane(1021, 3), 1),
+        (Shape::plane(6, 35), 1),
         (Shape::volume(13, 5, 31), 1),
         (Shape::volume(13, 5, 31), 1 << 28),
     ];

@@ -91,3 +91,10 @@ fn verify_marks_every_exercise() {
         );
     }
 }
+
+#[test]
+fn a_fold_that_suits_only_powers_of_two_fails_the_first_exercise() {
+    let (folder, shader) = (Folder::new(), fs::read_to_string(repository("glsl/lib/fold.glsl")).unwrap());
+    folder.write("mine/lib/fold.glsl", shader.replace("#ifdef ANY_WIDTH", "#if 0"));
+    folder.fails("verify stream/addressing --shaders mine", 1, &["1 of 1 checks failed"]);
+}
