@@ -2,6 +2,7 @@
 //! programs with the mistake in them are compiled anew.
 
 use std::cell::RefCell;
+use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -98,30 +99,19 @@ impl Judge {
     }
 
     fn by_checks(&mut self, mutant: &Mutant) -> Option<(Fate, String)> {
-        let mut users = Vec::new();
-        for (place, (check, usual)) in self.checks.iter_mut().enumerate() {
-            if concerns(check.name(), mutant.file) {
-                let usual = usual.get_or_insert_with(|| {
-                    let passing = || verify::require(&self.gpu, std::slice::from_ref(check));
-                    // A check that fails anyway catches nothing.
-                    let failed = |error| eprintln!("left out, since it fails with no mutant: {error}");
-                    rehearse(&self.gpu, passing).map_err(failed).map_or(Usual::default(), |((), usual)| usual)
-                });
-                if usual.draws(mutant.file) {
-                    users.push((
-                        self.likeliest.get(mutant.file) != Some(&place),
-                        usual.time,
-                        usual.passes,
-                        place,
-                    ));
-                }
+        for place in self.checks_in_order(mutant.file) {
+            let (check, usual) = &mut self.checks[place];
+            let usual = usual.get_or_insert_with(|| {
+                let passing = || verify::require(&self.gpu, std::slice::from_ref(check));
+                // A check that fails anyway catches nothing.
+                let failed = |error| eprintln!("left out, since it fails with no mutant: {error}");
+                rehearse(&self.gpu, passing).map_err(failed).map_or(Usual::default(), |((), usual)| usual)
+            });
+            if !usual.draws(mutant.file) {
+                continue;
             }
-        }
-        users.sort();
-        let _installed = Installed::new(self.shaders.path(), mutant);
-        for (_, _, passes, place) in users {
-            let check = &self.checks[place].0;
-            match attempt(&self.gpu, passes, || check.run(&self.gpu)) {
+            let _installed = Installed::new(self.shaders.path(), mutant);
+            match attempt(&self.gpu, usual.passes, || check.run(&self.gpu)) {
                 Ok(comparison) if comparison.ok() => {}
                 // Left to run, the check might have passed.
                 Err(Error::Interrupted) => {}
@@ -133,6 +123,22 @@ impl Judge {
             }
         }
         None
+    }
+
+    /// The check that caught the file's last mutant, then those named most like the file, the quickest first.
+    fn checks_in_order(&self, file: &str) -> Vec<usize> {
+        let rank = |&place: &usize| {
+            let (check, usual) = &self.checks[place];
+            let name = format!("{}/{}", check.name(), check.variant());
+            let likeness =
+                name.split(['/', '-']).filter(|word| word.len() > 2 && file.contains(word)).count();
+            let time = usual.as_ref().map_or(Duration::MAX, |usual| usual.time);
+            (self.likeliest.get(file) != Some(&place), Reverse(likeness), time)
+        };
+        let mut places =
+            Vec::from_iter((0..self.checks.len()).filter(|&it| concerns(self.checks[it].0.name(), file)));
+        places.sort_by_cached_key(rank);
+        places
     }
 
     fn by_samples(&mut self, mutant: &Mutant) -> (Fate, String) {
