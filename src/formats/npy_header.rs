@@ -127,7 +127,8 @@ fn with_plain_dtype(header: &str) -> Result<String> {
         return Err(damaged_header("it states no dtype"));
     };
     let native = if cfg!(target_endian = "big") { ">" } else { "<" };
-    let order = if dtype.starts_with(['<', '>']) { &dtype[..1] } else { native };
+    let has_no_order = dtype.starts_with('|') && dtype.parse::<TypeStr>().is_ok();
+    let order = if dtype.starts_with(['<', '>']) || has_no_order { &dtype[..1] } else { native };
     let name = dtype.trim_start_matches(['<', '>', '=', '|']);
     let sized = |(word, letter): (&str, char)| {
         Some(format!("{letter}{}", name.strip_prefix(word)?.parse::<u8>().ok()? / 8))
