@@ -78,9 +78,7 @@ pub(super) fn watch(flags: &Arguments, gpu: &Gpu, mut run: Run) -> Result<Report
         }
     };
     loop {
-        let mut round = flags.common.start()?;
-        round.backend = run.backend.clone();
-        let report = session.run(round)?;
+        let report = session.run(run.clone())?;
         if flags.pictures.view {
             return Ok(report);
         }

@@ -103,14 +103,13 @@ impl Plan {
     ) -> Result<()> {
         let given = |name: &str| program.inputs.0.iter().position(|each| each.0 == name);
         let mut tables = Vec::from_iter(&document.tables.arrays);
-        let unknown = program
+        let mut named = program
             .inputs
             .0
             .iter()
             .map(|each| (each.0.as_str(), "`Program::input`"))
             .chain(program.sampled_names());
-        for (name, setting) in unknown.filter(|(name, _)| !document.tables.arrays.contains_key(*name)).take(1)
-        {
+        if let Some((name, setting)) = named.find(|(name, _)| !document.tables.arrays.contains_key(*name)) {
             let known = crate::program::shader::it_has(tables.iter().map(|(name, _)| name.get_ref()));
             refuse!("{setting}: {} has no array '{}'; {known}", self.name, shown(name));
         }

@@ -52,6 +52,19 @@ fn a_series_and_a_movie_follow_the_steps() {
 }
 
 #[test]
+fn a_trace_keeps_the_passes_that_are_asked_for() {
+    let folder = with_program(COUNTS);
+    let output = folder.run("run p.toml --steps 400 --trace t --trace-passes 300..302").expect(0);
+    assert!(output.stderr.contains("shows 3 of 400 passes"), "{}", output.stderr);
+    let page = String::from_utf8(folder.read("t/index.html")).unwrap();
+    assert_eq!(
+        [299, 300, 302, 303].map(|pass| page.contains(&format!("\"pass\":{pass},"))),
+        [false, true, true, false]
+    );
+    folder.fails("life --trace t --trace-passes 5..2", 2, &["--trace-passes"]);
+}
+
+#[test]
 fn watching_keeps_the_state_and_survives_a_compile_error() {
     let folder = with_program(COUNTS);
     let sound = String::from_utf8(folder.read("add.frag")).unwrap();
