@@ -41,9 +41,9 @@ pub(super) const PARTICLES: Footprint = footprint(180.0, 125.0, [180.0, 270.0]);
 pub(super) const FLUID: Footprint = footprint(180.0, 125.0, [180.0, 1550.0]);
 // For each node, and in denoising for each of its colours.
 pub(super) const POISSON: Footprint = footprint(190.0, 48.0, [84.0, 84.0]);
-pub(super) const EXPLICIT_HEAT: Footprint = footprint(60.0, 48.0, [20.0, 20.0]);
+pub(super) const EXPLICIT_HEAT: Footprint = footprint(60.0, 56.0, [28.0, 20.0]);
 pub(super) const IMPLICIT_HEAT: Footprint = footprint(210.0, 72.0, [84.0, 84.0]);
-pub(super) const DENOISE: Footprint = footprint(32.0, 28.0, [12.0, 36.0]);
+pub(super) const DENOISE: Footprint = footprint(40.0, 32.0, [22.0, 36.0]);
 // For each site.
 pub(super) const GAUGE: Footprint = footprint(1160.0, 1160.0, [300.0, 300.0]);
 pub(super) const CHAIN: Footprint = footprint(1740.0, 1740.0, [300.0, 300.0]);
