@@ -1,7 +1,7 @@
 //! The classic path: a node a texel, a band matrix in textures, and one pass for each vector operation.
 
 use super::explicit::{Diffusion, Stepper};
-use super::field::{Field, tabulate};
+use super::field::{Field, each_row, fill_row, tabulate};
 use super::matrix::Matrix;
 use super::medium::Stencil;
 use super::picture::State;
@@ -160,7 +160,13 @@ impl Krylov for Vectors {
 impl Corrector for Vectors {
     fn load(&mut self, b: Values) -> Result<()> {
         let [columns, rows, _] = self.q.shape().extents();
-        self.r.current_mut().upload(&tabulate(columns, rows, |x, y| b(x, y) as f32))
+        let mut rounded = vec![0.0; columns * rows];
+        each_row(&mut rounded, columns, 1, |y, row| {
+            let mut values = vec![0.0; columns];
+            b(y, &mut values);
+            fill_row(row, |x| values[x] as f32);
+        });
+        self.r.current_mut().upload(&rounded)
     }
 
     fn add_solution(&mut self, u: &mut Field, scale: f64) -> Result<()> {

@@ -130,25 +130,22 @@ impl Field {
     }
 
     /// The 2-norms of vectors on the unknown nodes, right even where the squares would over- or underflow, and
-    /// the same bits on any number of threads.
+    /// the same bits on any number of threads. `rows` fills in one row of each.
     pub(super) fn norms<const N: usize>(
-        unknowns: Unknowns,
-        values: impl Fn(usize, usize) -> [f64; N] + Sync,
+        Unknowns { first, last, nodes }: Unknowns,
+        rows: impl Fn(usize, &mut [Vec<f64>; N]) + Sync,
     ) -> [f64; N] {
-        let Unknowns { first, last, nodes } = unknowns;
         let scaled_by = |scale: f64| -> [f64; N] {
-            let in_row = |y| {
-                let mut sums = [0.0; N];
-                for x in first[0]..last[0] + 1 {
-                    sums.iter_mut()
-                        .zip(values(x, y))
-                        .for_each(|(sum, value)| *sum += (value * scale).powi(2));
-                }
-                sums
+            let in_row = |scratch: &mut [Vec<f64>; N], y| {
+                rows(y, scratch);
+                scratch
+                    .each_ref()
+                    .map(|row| row[first[0]..=last[0]].iter().map(|value| (value * scale).powi(2)).sum())
             };
-            let rows = (first[1]..last[1] + 1).into_par_iter().with_min_len(rows_per_task(nodes[0]));
-            let rows: Vec<_> = rows.map(in_row).collect();
-            std::array::from_fn(|n| rows.iter().map(|sums| sums[n]).sum::<f64>().sqrt() / scale)
+            let ys = (first[1]..last[1] + 1).into_par_iter().with_min_len(rows_per_task(nodes[0]));
+            let sums: Vec<[f64; N]> =
+                ys.map_init(|| std::array::from_fn(|_| vec![0.0; nodes[0]]), in_row).collect();
+            std::array::from_fn(|n| sums.iter().map(|sums| sums[n]).sum::<f64>().sqrt() / scale)
         };
         let plain = scaled_by(1.0);
         std::array::from_fn(|n| match plain[n] {
@@ -156,6 +153,18 @@ impl Field {
             norm if norm < 1e-140 => scaled_by(2f64.powi(600))[n],
             norm => norm,
         })
+    }
+
+    pub(super) fn row(&self, y: usize) -> &[f64] {
+        &self.values[y * self.columns..][..self.columns]
+    }
+
+    /// The windows of a row's nodes but its first and last, with the grid mirrored beyond its edge.
+    #[inline(always)]
+    pub(super) fn inner_windows(&self, y: usize) -> impl Iterator<Item = Window> {
+        let [south, own, north] = mirrored(y, self.rows).map(|y| self.row(y).windows(3));
+        let three = |values: &[f64]| [values[0], values[1], values[2]];
+        south.zip(own).zip(north).map(move |((south, own), north)| [three(south), three(own), three(north)])
     }
 
     /// The field of `value(column, row)`.
@@ -178,9 +187,7 @@ impl Field {
     /// Beyond the edge lies the grid's mirror image: nothing flows across the line of the outer nodes.
     #[inline(always)]
     pub(super) fn mirrored_window(&self, x: usize, y: usize) -> Window {
-        let around =
-            |at: usize, nodes: usize| [at.abs_diff(1), at, if at + 1 < nodes { at + 1 } else { at - 1 }];
-        self.gather(around(x, self.columns), around(y, self.rows))
+        self.gather(mirrored(x, self.columns), mirrored(y, self.rows))
     }
 
     #[inline(always)]
@@ -220,6 +227,12 @@ impl Field {
     }
 }
 
+/// A place along a side and its two neighbours, of which one beyond the edge is the other.
+#[inline(always)]
+fn mirrored(at: usize, nodes: usize) -> [usize; 3] {
+    [at.abs_diff(1), at, if at + 1 < nodes { at + 1 } else { at - 1 }]
+}
+
 /// `value(column, row)` for each node, row by row.
 pub(super) fn tabulate<T: Clone + Default + Send>(
     columns: usize,
@@ -227,26 +240,26 @@ pub(super) fn tabulate<T: Clone + Default + Send>(
     value: impl Fn(usize, usize) -> T + Sync,
 ) -> Vec<T> {
     let mut values = vec![T::default(); columns * rows];
-    fill(&mut values, columns, value);
+    each_row(&mut values, columns, 1, |y, row| fill_row(row, |x| value(x, y)));
     values
 }
 
-/// As [`tabulate`], in place.
-pub(super) fn fill<T: Send>(values: &mut [T], columns: usize, value: impl Fn(usize, usize) -> T + Sync) {
-    for_each(values, columns, |x, y, slot| *slot = value(x, y));
+#[inline(always)]
+pub(super) fn fill_row<T>(row: &mut [T], value: impl Fn(usize) -> T) {
+    for (x, slot) in row.iter_mut().enumerate() {
+        *slot = value(x);
+    }
 }
 
-/// Calls `visit(column, row, value)`, on several threads.
-pub(super) fn for_each<T: Send>(
+/// Calls `visit` with the number and the elements of each row, on several threads. An element is so many `nodes`.
+pub(super) fn each_row<T: Send>(
     values: &mut [T],
-    columns: usize,
-    visit: impl Fn(usize, usize, &mut T) + Sync,
+    width: usize,
+    nodes: usize,
+    visit: impl Fn(usize, &mut [T]) + Sync,
 ) {
-    values.par_chunks_mut(columns).with_min_len(rows_per_task(columns)).enumerate().for_each(|(y, row)| {
-        for (x, slot) in row.iter_mut().enumerate() {
-            visit(x, y, slot);
-        }
-    });
+    let rows = values.par_chunks_mut(width).with_min_len(rows_per_task(width * nodes));
+    rows.enumerate().for_each(|(y, row)| visit(y, row));
 }
 
 pub(super) fn range_of(values: impl Iterator<Item = f64>) -> (f64, f64) {

@@ -207,9 +207,9 @@ impl Implicit {
 
     fn step(&mut self) -> Result<()> {
         let (matrix, old, inflow) = (self.solver.matrix().clone(), &self.u, &self.inflow);
-        let rhs = |x, y| matrix.mass * matrix.area(x, y) * old.at(x, y) + inflow.at(x, y);
+        let rhs = |y, b: &mut [f64]| matrix.weigh_row(matrix.mass, old, Some(inflow), y, b);
         let Solved { u, convergence, defect_bound } =
-            self.solver.solve(rhs, Some(old.clone()), &mut |_, _| Ok(()))?;
+            self.solver.solve(&rhs, Some(old.clone()), &mut |_, _| Ok(()))?;
         self.u = u;
         self.convergence.include(convergence);
         self.error_bound += defect_bound / matrix.lowest_eigenvalue();

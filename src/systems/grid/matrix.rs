@@ -83,9 +83,49 @@ impl Matrix {
     /// One element of Au, and the diagonal entry of its row.
     #[inline(always)]
     pub(super) fn row_times(&self, u: &Field, x: usize, y: usize) -> (f64, f64) {
-        let (weights, u, area) = (self.medium.weights(x, y), u.mirrored_window(x, y), self.area(x, y));
-        let product = self.mass * u[1][1] + self.gain * outflow(&weights, &u);
-        (area * product, area * (self.mass + self.gain * total(&weights)))
+        self.times(&self.medium.weights(x, y), &u.mirrored_window(x, y), self.area(x, y))
+    }
+
+    #[inline(always)]
+    fn times(&self, weights: &Window, u: &Window, area: f64) -> (f64, f64) {
+        let product = self.mass * u[1][1] + self.gain * outflow(weights, u);
+        (area * product, area * (self.mass + self.gain * total(weights)))
+    }
+
+    /// Takes a row of the grid's Au from `b`, and sets `diagonal` to that of diag(A) u. It is
+    /// [`row_times`](Self::row_times) without the tests for an edge, since a large solve waits for it.
+    pub(super) fn subtract_row(&self, u: &Field, y: usize, b: &mut [f64], diagonal: &mut [f64]) {
+        for x in [0, self.columns - 1] {
+            let (product, entry) = self.row_times(u, x, y);
+            (b[x], diagonal[x]) = (b[x] - product, entry * u.at(x, y));
+        }
+        let (area, constant) = (self.area(1, y), self.medium.weights(1, y));
+        let nodes = b[1..].iter_mut().zip(&mut diagonal[1..]).zip(u.inner_windows(y));
+        let subtract = |((b, diagonal), u): ((&mut f64, &mut f64), Window), weights: &Window| {
+            let (product, entry) = self.times(weights, &u, area);
+            (*b, *diagonal) = (*b - product, entry * u[1][1]);
+        };
+        match self.medium.field() {
+            Some(k) => nodes
+                .zip(k.inner_windows(y))
+                .for_each(|(node, k)| subtract(node, &self.medium.weights_from(&k))),
+            None => nodes.for_each(|node| subtract(node, &constant)),
+        }
+    }
+
+    /// Sets `b` to `factor` times a row of `values` and their areas, plus that of any `inflow`.
+    pub(super) fn weigh_row(
+        &self,
+        factor: f64,
+        values: &Field,
+        inflow: Option<&Field>,
+        y: usize,
+        b: &mut [f64],
+    ) {
+        let factor = factor * self.area(1, y);
+        b.iter_mut().zip(values.row(y)).for_each(|(b, value)| *b = factor * value);
+        [0, self.columns - 1].into_iter().for_each(|x| b[x] /= 2.0);
+        b.iter_mut().zip(inflow.map_or(&[][..], |inflow| inflow.row(y))).for_each(|(b, inflow)| *b += inflow);
     }
 
     /// What the `fixed` nodes, measured from `origin`, add to the right-hand side.

@@ -143,10 +143,17 @@ impl Medium {
     /// The links of a node, with k mirrored beyond the edge. See [`Stencil::weights`].
     #[inline(always)]
     pub(super) fn weights(&self, x: usize, y: usize) -> Window {
-        match (self.field(), self.face_mean) {
-            (None, _) => self.stencil.weights(&[[1.0; 3]; 3]),
-            (Some(k), FaceMean::Arithmetic) => self.stencil.weights(&k.mirrored_window(x, y)),
-            (Some(k), FaceMean::Harmonic) => faces(&k.mirrored_window(x, y), |a, b| 2.0 * a * b / (a + b)),
+        match self.field() {
+            Some(k) => self.weights_from(&k.mirrored_window(x, y)),
+            None => self.stencil.weights(&[[1.0; 3]; 3]),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn weights_from(&self, k: &Window) -> Window {
+        match self.face_mean {
+            FaceMean::Arithmetic => self.stencil.weights(k),
+            FaceMean::Harmonic => faces(k, |a, b| 2.0 * a * b / (a + b)),
         }
     }
 

@@ -92,9 +92,9 @@ impl Poisson {
     ) -> Result<Solution> {
         let (matrix, factor) = (self.solver.matrix().clone(), self.rhs_factor);
         matrix.check_fits(f, "source")?;
-        let inflow = |x, y| self.fixed.as_ref().map_or(0.0, |fixed| fixed.inflow.at(x, y));
-        let rhs = |x, y| factor * matrix.area(x, y) * f.at(x, y) + inflow(x, y);
-        let Solved { u: mut field, convergence, defect_bound } = self.solver.solve(rhs, None, progress)?;
+        let inflow = self.fixed.as_ref().map(|fixed| &fixed.inflow);
+        let rhs = |y, b: &mut [f64]| matrix.weigh_row(factor, f, inflow, y, b);
+        let Solved { u: mut field, convergence, defect_bound } = self.solver.solve(&rhs, None, progress)?;
         if let Some(Fixed { values, origin, .. }) = &self.fixed {
             let relative = std::mem::replace(&mut field, values.clone());
             field.update(matrix.unknowns, |x, y, _| origin + relative.at(x, y));

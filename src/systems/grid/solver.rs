@@ -1,5 +1,6 @@
 //! Solves Au = b to f64 accuracy: the host measures the defect, and a path's conjugate gradients correct it.
 
+use super::boundary::Unknowns;
 use super::field::Field;
 use super::matrix::Matrix;
 use crate::error::{Result, refuse};
@@ -92,8 +93,9 @@ impl Convergence {
     }
 }
 
-/// A vector by column and row. On a large grid, working one out twice takes less time than fresh memory does.
-pub(super) type Values<'a> = &'a (dyn Fn(usize, usize) -> f64 + Sync);
+/// A vector that fills in any of its rows. On a large grid, working one out twice takes less time than fresh
+/// memory does.
+pub(super) type Values<'a> = &'a (dyn Fn(usize, &mut [f64]) + Sync);
 
 /// Conjugate gradients on one of the three paths, with the transfers of the defect and the correction.
 pub(super) trait Corrector: Krylov {
@@ -156,13 +158,8 @@ impl Solver {
     }
 
     /// Improves `guess`, which is zero on the fixed nodes. Only the unknown nodes of `rhs` count.
-    pub(super) fn solve(
-        &mut self,
-        rhs: impl Fn(usize, usize) -> f64 + Sync,
-        guess: Option<Field>,
-        progress: Progress,
-    ) -> Result<Solved> {
-        let [rhs_norm] = Field::norms(self.matrix.unknowns, |x, y| [rhs(x, y)]);
+    pub(super) fn solve(&mut self, rhs: Values, guess: Option<Field>, progress: Progress) -> Result<Solved> {
+        let [rhs_norm] = Field::norms(self.matrix.unknowns, |y, [b]| rhs(y, b));
         let guess = guess.filter(|_| rhs_norm != 0.0);
         let max_iterations = self.accuracy.max_iterations.unwrap_or(self.corrector.iteration_limit());
         let mut equation = Equation {
@@ -193,9 +190,9 @@ pub(super) struct Solved {
     pub(super) defect_bound: f64,
 }
 
-struct Equation<'a, B> {
+struct Equation<'a> {
     solver: &'a mut Solver,
-    rhs: B,
+    rhs: Values<'a>,
     rhs_norm: f64,
     u: Field,
     /// Whether u is still zero, and so the defect is b.
@@ -206,14 +203,14 @@ struct Equation<'a, B> {
     rounding: f64,
 }
 
-impl<B: Fn(usize, usize) -> f64 + Sync> Correctable for Equation<'_, B> {
+impl Correctable for Equation<'_> {
     fn defect(&mut self) -> Result<f64> {
         let (Solver { matrix, accuracy, .. }, rhs, u) = (&*self.solver, &self.rhs, &self.u);
         let [norm, magnitude] = match self.is_zero {
             true => [self.rhs_norm, 0.0],
-            false => Field::norms(matrix.unknowns, |x, y| {
-                let (product, diagonal) = matrix.row_times(u, x, y);
-                [rhs(x, y) - product, diagonal * u.at(x, y)]
+            false => Field::norms(matrix.unknowns, |y, [defect, diagonal]| {
+                rhs(y, defect);
+                matrix.subtract_row(u, y, defect, diagonal);
             }),
         };
         self.rounding = 3.0 * ROUNDING * magnitude;
@@ -229,8 +226,17 @@ impl<B: Fn(usize, usize) -> f64 + Sync> Correctable for Equation<'_, B> {
     fn correct(&mut self, scale: f64, goal: Goal, progress: Progress) -> Result<Outcome> {
         let (Solver { matrix, corrector, .. }, rhs) = (&mut *self.solver, &self.rhs);
         let mut solve_for = |u: Option<&Field>| {
-            let defect = |x, y| rhs(x, y) - u.map_or(0.0, |u| matrix.row_times(u, x, y).0);
-            let b = |x, y| if matrix.unknowns.contains(x, y) { defect(x, y) / scale } else { 0.0 };
+            let Unknowns { first, last, .. } = matrix.unknowns;
+            let b = |y, b: &mut [f64]| {
+                if !matrix.unknowns.contains(first[0], y) {
+                    return b.fill(0.0);
+                }
+                rhs(y, b);
+                u.inspect(|u| matrix.subtract_row(u, y, b, &mut vec![0.0; u.columns]));
+                b.iter_mut().for_each(|b| *b /= scale);
+                b[..first[0]].fill(0.0);
+                b[last[0] + 1..].fill(0.0);
+            };
             corrector.solve(&b, goal, progress)
         };
         let outcome = match std::mem::take(&mut self.is_zero) {

@@ -102,6 +102,8 @@ fn one_solver_serves_many_sources_and_refuses_a_misfit() {
 #[test]
 fn norms_survive_squares_out_of_range() {
     let sizes = [2f64.powi(-1000), 1.0, 2f64.powi(1000)];
-    let norms = Field::norms(boundary::Unknowns::all(2, 1), |x, _| sizes.map(|size| [3.0, -4.0][x] * size));
+    let norms = Field::norms(boundary::Unknowns::all(2, 1), |_, rows| {
+        *rows = sizes.map(|size| vec![3.0 * size, -4.0 * size])
+    });
     assert_eq!(norms, sizes.map(|size| 5.0 * size));
 }

@@ -3,6 +3,7 @@
 
 use super::super::compare::{self, strictly};
 use super::super::examples::noise;
+use super::super::field::fill_row;
 use super::super::matrix::Matrix;
 use super::super::solver::{Corrector, LevelTables};
 use super::super::{Accuracy, Field, Heat, HeatSettings, Medium, Poisson, Scheme, Side, classic, cpu, tuned};
@@ -71,7 +72,7 @@ pub(super) fn bands(case: &Case) -> Result<Vec<Comparison>> {
 /// Two iterations from `b` with set scalars, since after a good cycle the true β is too small for a fault in
 /// the new direction to show. Returns x, and the scalar products on the way.
 fn iterate(vectors: &mut impl Corrector, b: &Field) -> Result<(Field, Vec<f64>)> {
-    vectors.load(&|x, y| b.at(x, y))?;
+    vectors.load(&|y, row| row.copy_from_slice(b.row(y)))?;
     let mut products = vec![vectors.start()?];
     for (beta, alpha) in [(0.0, 0.125), (0.5, 0.25)] {
         products.extend([vectors.precondition(1.0)?, vectors.search(beta)?, vectors.advance(alpha)?]);
@@ -142,7 +143,7 @@ pub(super) fn defect(case: &Case) -> Result<Vec<Comparison>> {
     let mut vectors = tuned::Vectors::new(&case.gpu, &matrix)?;
     let (x, _) = iterate(&mut vectors, &vector(case, &matrix))?;
     let (product, expected) = (times(&matrix, &x), vector(case, &matrix).map(|value| 1e-9 * value));
-    let actual = vectors.defect_of(&|x, y| product.at(x, y) + expected.at(x, y))?;
+    let actual = vectors.defect_of(&|y, row| fill_row(row, |x| product.at(x, y) + expected.at(x, y)))?;
     // The product's error, for values of at most 1 that are rounded to two floats; and b is cut to 39 bits.
     let (low, high) = product.range();
     Ok(vec![compare::fields(

@@ -5,7 +5,7 @@ mod multigrid;
 use multigrid::Multigrid;
 
 use super::explicit::{Diffusion, Rule, Stepper};
-use super::field::{Field, Window};
+use super::field::{Field, Window, each_row};
 use super::matrix::Matrix;
 use super::medium::outflow;
 use super::picture::State;
@@ -156,7 +156,7 @@ impl Krylov for Vectors {
 
 impl Corrector for Vectors {
     fn load(&mut self, b: Values) -> Result<()> {
-        self.r.update(self.matrix.unknowns, |x, y, _| b(x, y));
+        each_row(&mut self.r.values, self.r.columns, 1, b);
         Ok(())
     }
 

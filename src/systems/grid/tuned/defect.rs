@@ -4,7 +4,6 @@ use super::super::matrix::Matrix;
 use super::super::solver::Values;
 use super::multigrid::Operator;
 use super::packing::{Packed, Packing, low_part};
-use super::transfer;
 use crate::error::Result;
 use crate::stream::{Array, Gpu, Kernel};
 
@@ -43,9 +42,8 @@ impl Defect {
     pub(super) fn load_rest(&mut self, packing: Packing, b: Values) -> Result<()> {
         // The cast turns the NaN of a zero into 0.
         let rest = |value: f64| i32::from((low_part(value) / value * UNITS) as i16);
-        transfer::send(&mut self.b_rest, |across, up| {
-            let [x, y, z, w] = packing.texel(across, up, &b).map(rest);
-            [x & 0xffff | z << 16, y & 0xffff | w << 16]
+        packing.send_as(&mut self.b_rest, b, |[x, y, z, w]| {
+            [rest(x) & 0xffff | rest(z) << 16, rest(y) & 0xffff | rest(w) << 16]
         })
     }
 

@@ -1,12 +1,13 @@
 //! The host's side of the layout in `packed.glsl`: 2 x 2 nodes to a texel.
 
 use super::super::boundary::Unknowns;
-use super::super::field::{Field, for_each};
+use super::super::field::{Field, each_row, fill_row};
 use super::super::matrix::Matrix;
 use super::super::picture::State;
+use super::super::solver::Values;
 use super::transfer;
 use crate::error::Result;
-use crate::stream::{Array, Gpu, Kernel, Pass, Shape};
+use crate::stream::{Array, Gpu, Kernel, Pass, Shape, Texel};
 
 pub(super) type Packed = Array<[f32; 4]>;
 
@@ -49,29 +50,44 @@ impl Packing {
         Shape::plane(texels_for(self.columns), texels_for(self.rows))
     }
 
-    /// The four `value(column, row)` of a texel, with zero beyond the grid.
-    #[inline(always)]
-    pub(super) fn texel(self, across: usize, up: usize, value: &impl Fn(usize, usize) -> f64) -> [f64; 4] {
-        let node = |x: usize, y: usize| {
-            let (x, y) = (x.wrapping_sub(self.shift), y.wrapping_sub(self.shift));
-            if x < self.columns && y < self.rows { value(x, y) } else { 0.0 }
-        };
-        let (x, y) = (2 * across, 2 * up);
-        [node(x, y), node(x + 1, y), node(x, y + 1), node(x + 1, y + 1)]
+    /// Sets each texel from its four `values`, which are zero beyond the grid.
+    pub(super) fn send_as<T: Texel + Send>(
+        self,
+        array: &mut Array<T>,
+        values: Values,
+        texel: impl Fn([f64; 4]) -> T + Sync,
+    ) -> Result<()> {
+        transfer::send(array, |up, texels| {
+            let [south, north] = [2 * up, 2 * up + 1].map(|y| {
+                let mut pairs = vec![[0.0; 2]; texels.len()];
+                if let Some(y) = y.checked_sub(self.shift).filter(|&y| y < self.rows) {
+                    values(y, &mut pairs.as_flattened_mut()[self.shift..][..self.columns]);
+                }
+                pairs
+            });
+            for ((slot, [x, y]), [z, w]) in texels.iter_mut().zip(south).zip(north) {
+                *slot = texel([x, y, z, w]);
+            }
+        })
     }
 
-    pub(super) fn send(self, array: &mut Packed, value: impl Fn(usize, usize) -> f64 + Sync) -> Result<()> {
-        transfer::send(array, |across, up| self.texel(across, up, &value).map(|value| value as f32))
+    pub(super) fn send(self, array: &mut Packed, values: Values) -> Result<()> {
+        self.send_as(array, values, |[x, y, z, w]| [x as f32, y as f32, z as f32, w as f32])
     }
 
     /// Adds `scale` times the sum of two `parts` to `field`. The layout has no shift.
     pub(super) fn add_to(self, field: &mut Field, scale: f64, parts: [&Packed; 2]) -> Result<()> {
+        let width = texels_for(self.columns);
         transfer::receive(parts, |first, [high, low]| {
-            let rows =
-                [first, first + high.len() / texels_for(self.columns)].map(|row| self.rows.min(2 * row));
+            let rows = [first, first + high.len() / width].map(|row| self.rows.min(2 * row));
             let band = &mut field.values[rows[0] * self.columns..rows[1] * self.columns];
-            for_each(band, self.columns, |x, y, value| {
-                *value += scale * (self.node(high, x, y) + self.node(low, x, y));
+            each_row(band, self.columns, 1, |y, row| {
+                let (start, half) = (y / 2 * width, y % 2 * 2);
+                for ((pair, high), low) in row.chunks_mut(2).zip(&high[start..]).zip(&low[start..]) {
+                    for ((value, &high), &low) in pair.iter_mut().zip(&high[half..]).zip(&low[half..]) {
+                        *value += scale * (f64::from(high) + f64::from(low));
+                    }
+                }
             });
         })
     }
@@ -89,7 +105,7 @@ impl Packing {
         value: impl Fn(usize, usize) -> f64 + Sync,
     ) -> Result<Packed> {
         let mut array = gpu.zeros(name, self.shape())?;
-        self.send(&mut array, value)?;
+        self.send(&mut array, &|y, row| fill_row(row, |x| value(x, y)))?;
         Ok(array)
     }
 

@@ -5,7 +5,7 @@
 
 use std::mem::swap;
 
-use super::super::field::fill;
+use super::super::field::each_row;
 use super::packing::Packed;
 use crate::error::Result;
 use crate::stream::{Array, Region, Texel};
@@ -19,15 +19,15 @@ fn bands<T: Texel>(array: &Array<T>) -> (usize, Vec<(usize, usize)>) {
     (width, (0..height).step_by(rows).map(|first| (first, rows.min(height - first))).collect())
 }
 
-/// Sets each element of a plane to `texel(column, row)`.
+/// Has `row` fill in each row of a plane.
 pub(super) fn send<T: Texel + Send>(
     array: &mut Array<T>,
-    texel: impl Fn(usize, usize) -> T + Sync,
+    row: impl Fn(usize, &mut [T]) + Sync,
 ) -> Result<()> {
     let (width, bands) = bands(array);
     let pack = |texels: &mut Vec<T>, (first, rows): (usize, usize)| {
         texels.resize(width * rows, T::zeroed());
-        fill(texels, width, |x, y| texel(x, first + y));
+        each_row(texels, width, 4, |y, texels| row(first + y, texels));
     };
     let (mut ready, mut next) = (Vec::new(), Vec::new());
     pack(&mut ready, bands[0]);
