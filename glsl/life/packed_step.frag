@@ -12,7 +12,7 @@
 // compiler has to be told; others ignore a pragma that they do not know.
 #pragma optionNV(unroll all)
 // As a compute shader. A grid has few tiles across, and a narrow group hangs over its edge the least.
-#pragma work_group 4 16
+#pragma work_group 2 32
 
 #include "life/packed.glsl"
 #include "life/packed_rule.glsl"

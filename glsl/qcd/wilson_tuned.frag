@@ -12,6 +12,9 @@
 #include "qcd/checkerboard.glsl"
 #include "qcd/triple.glsl"
 
+// As a compute shader: a larger group finds more of its neighbours in the cache.
+#pragma work_group 16 16
+
 uniform int parity;  // of the sites that are written
 uniform float scale;
 // Textures 0 to 2 hold the colours of the upper two spins, and 3 to 5 those of the lower two.
