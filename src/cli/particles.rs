@@ -164,6 +164,7 @@ impl Job<Simulation> for ParticlesJob<'_> {
     }
 
     fn finish(&mut self, simulation: &mut Simulation, run: &mut Run) -> Result<Report> {
+        let warning = simulation.precision_warning()?;
         let (state, contacts, fluid) =
             run.timed(|_| Ok((simulation.state()?, simulation.contacts()?, simulation.fluid_state()?)))?;
         if let Some(path) = &self.flags.out {
@@ -180,7 +181,6 @@ impl Job<Simulation> for ParticlesJob<'_> {
         if let Some(contacts) = contacts {
             report.put("contacts", contacts);
         }
-        let warning = simulation.precision_warning()?;
         warning.iter().for_each(|warning| tell("warning", warning));
         report.put("warnings", Vec::from_iter(warning.as_deref().map(with_flags)));
         Ok(report)

@@ -3,6 +3,9 @@
 #include "lib/array.glsl"
 #include "particles/lib/cells.glsl"
 
+// Slots that follow one another search the same rows.
+#pragma work_group 32 1
+
 uniform sampler2D places;
 uniform isampler2D starts;
 uniform int count, round_size;

@@ -22,7 +22,8 @@ impl Simulation {
         if matches!(self.path, Path::Cpu(_)) {
             return Ok(None);
         }
-        let run = Run { scene, steps, first: scene.start(), last: self.particles()? };
+        let last = self.particles()?;
+        let run = Run { scene, steps, first: scene.start(), last };
         let cause = run.coarse_positions().or_else(|| run.lost_increments()).or_else(|| run.huge_solid());
         Ok(cause.map(|cause| format!("single precision is too coarse: {cause}, or use `Backend::Cpu`")))
     }

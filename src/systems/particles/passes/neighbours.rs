@@ -2,7 +2,7 @@
 //!
 //! Their kernel looked a fixed way along the sorted array, and so missed some pairs. Here a table says
 //! where each cell's particles begin, and a sum takes as many rounds as the most crowded cell needs.
-//! Rounds are blended, which takes the rasteriser. So the compute stage takes a sum whole, where it may.
+//! Rounds are blended, which takes the rasteriser. So a GPU, which lets a loop run on, takes each sum whole.
 
 use std::f64::consts::SQRT_2;
 
@@ -63,12 +63,10 @@ fn images(scene: &Scene) -> usize {
     if let Coupling::Fluid(fluid) = &scene.coupling { mirror_sides(fluid).pow(3) } else { 1 }
 }
 
-/// It is software drivers that end a long loop without a word.
+/// It is software drivers that end a long loop without a word. The compute stage has no use for rounds that a
+/// small scene cannot need.
 pub(in super::super) fn sums_in_rounds(gpu: &Gpu, scene: &Scene) -> bool {
-    if let Ok(knob) = std::env::var("QP_ROUNDS") {
-        return knob == "1";
-    }
-    gpu.stage() != Stage::Compute || (gpu.device().software && scene.count * images(scene) > LOOP_BUDGET)
+    gpu.device().software && (gpu.stage() != Stage::Compute || scene.count * images(scene) > LOOP_BUDGET)
 }
 
 /// How values are moved from the sorted order back to the particles' own.
