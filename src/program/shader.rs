@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
-use super::dialect::{Frame, OURS, Translation};
+use super::dialect::{Frame, NUDGE, OURS, Translation};
 use super::uniforms;
 use crate::error::{Error, Result, refuse};
 use crate::stream::reflect::{Output, Sampler, Uniform};
-use crate::stream::{AnyArray, Gpu, Kernel, Pass, ShaderText, Source, Value, ValueType};
+use crate::stream::{AnyArray, Filter, Gpu, Kernel, Pass, ShaderText, Source, Value, ValueType};
 
 /// A kernel in any dialect: GLSL from 110 on, WebGL 1 or 2, or Shadertoy's.
 ///
@@ -84,6 +84,7 @@ impl Shader {
         let kernel = compile(translation.source_with(translation.fragment.clone()))?;
         let (mut samplers, mut uniforms, mut outputs) =
             (kernel.samplers(), kernel.uniforms(), kernel.outputs().to_vec());
+        uniforms.retain(|uniform| !translation.has_rectangles || uniform.name != NUDGE);
         let names = samplers
             .iter_mut()
             .map(|each| &mut each.name)
@@ -205,6 +206,9 @@ impl Shader {
         for (uniform, words) in &values {
             pass.set(self.in_kernel(&uniform.name), Value::from_words(uniform.kind, words));
         }
+        if self.translation.has_rectangles {
+            pass.set(NUDGE, nudge(bindings));
+        }
         if self.has_unnamed_outputs() {
             pass.drop_channels();
         }
@@ -238,6 +242,16 @@ impl Shader {
     /// Whether it finds elements as lib/fold.glsl does.
     pub(super) fn folds(&self) -> bool {
         self.translation.stages().flat_map(ShaderText::files).any(|(name, _)| name == "lib/fold.glsl")
+    }
+}
+
+/// What to add to the coordinate of a rectangle texture, or a negative number to aim at the centre of its texel.
+fn nudge(bindings: &Bindings<'_>) -> f32 {
+    match bindings.arrays.iter().filter(|(_, array)| array.sampling().0 == Filter::Linear).count() {
+        0 => -1.0,
+        linear if linear == bindings.arrays.len() => 0.0,
+        // The shader cannot tell its arrays apart. This is the least that may keep the nearest texel right.
+        _ => 2_f32.powi(-20),
     }
 }
 

@@ -1,7 +1,7 @@
 //! The GLSL of 2007 and of WebGL, in the words of 3.30.
 
 use super::stage::{Stage, words};
-use super::{OURS, snippet};
+use super::{NUDGE, OURS, snippet};
 
 /// Names that a later version took, after the first version that has them.
 const TAKEN: [(u32, &str); 3] = [
@@ -134,6 +134,7 @@ impl Stage {
         if names.is_empty() {
             return;
         }
+        self.prelude.insert_str(0, &format!("uniform float {NUDGE};\n"));
         for (overload, own) in OVERLOADS {
             let ours = self.adopt(own);
             let is_call =

@@ -14,6 +14,8 @@ use crate::stream::{GpuOptions, ShaderText, Source};
 
 /// What starts each name that a translation makes. Taking it away gives the user's name back.
 pub(crate) const OURS: &str = "quadpass_";
+/// The uniform that says how a coordinate in texels is to be rounded; see ../glsl/rectangle.glsl.
+pub(super) const NUDGE: &str = "quadpass_nudge";
 /// What GLSL takes a text to be that does not say.
 const OLDEST_VERSION: &str = "110";
 const SHADERTOYS_VERSION: &str = "300 es";
@@ -38,6 +40,7 @@ pub(super) struct Translation {
     pub(super) outputs: Vec<(String, String)>,
     pub(super) is_shadertoy: bool,
     pub(super) has_attributes: bool,
+    pub(super) has_rectangles: bool,
     pub(super) discards: bool,
     /// The file and line of the first loop.
     pub(super) first_loop: Option<String>,
@@ -80,6 +83,7 @@ impl Translation {
         Ok(Self {
             outputs: outputs.map(|each| (each.name, each.kind)).collect(),
             is_shadertoy: fragment.is_shadertoy(),
+            has_rectangles: fragment.has_rectangles() || vertex.as_ref().is_some_and(Stage::has_rectangles),
             discards: fragment.has("discard"),
             first_loop: first_loop(&fragment).or_else(|| first_loop(vertex.as_ref()?)),
             fragment: fragment.translated(),

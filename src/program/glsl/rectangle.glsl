@@ -1,8 +1,10 @@
 // A rectangle texture is an ordinary one that is addressed in texels. KIND is nothing, `i` or `u`.
 
-// The factor is 1 + 2^-21: it keeps a whole number from rounding down into the texel before.
+// Once divided, a whole number may round down into the texel before. So the host has the coordinate moved to the
+// centre of its texel, by a negative nudge, unless that would spoil a filter.
 KINDvec4 quadpass_texture2DRect(KINDsampler2D quadpass_s, vec2 quadpass_p) {
-    return texture(quadpass_s, quadpass_p / vec2(textureSize(quadpass_s, 0)) * 1.0000005);
+    if (quadpass_nudge < 0.0) quadpass_p = floor(quadpass_p) + 0.5;
+    return texture(quadpass_s, quadpass_p / vec2(textureSize(quadpass_s, 0)) + max(quadpass_nudge, 0.0));
 }
 KINDvec4 quadpass_texture2DRectProj(KINDsampler2D quadpass_s, vec3 quadpass_p) {
     return quadpass_texture2DRect(quadpass_s, quadpass_p.xy / quadpass_p.z);

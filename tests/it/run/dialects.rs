@@ -248,6 +248,11 @@ fn an_array_is_filtered_and_wrapped_as_asked_through_every_step() {
         red(&folder, "k.frag --input a=ramp.npy --filter a=linear --wrap a=mirror"),
         [25.0, 35.0, 40.0, 35.0]
     );
+    folder.write(
+        "k.frag",
+        "uniform sampler2DRect a; void main() { gl_FragColor = texture2DRect(a, gl_FragCoord.xy + 0.5); }",
+    );
+    assert_eq!(red(&folder, "k.frag --input a=ramp.npy --filter a=linear"), [15.0, 25.0, 35.0, 40.0]);
     folder.fails(&format!("run {shifted} --wrap field=torus"), 2, &["--wrap", "clamp or repeat or mirror"]);
     folder.fails(&format!("run {shifted} --filter feld=linear"), 2, &["--filter", "it has 'field'"]);
 }
