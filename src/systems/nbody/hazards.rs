@@ -88,13 +88,16 @@ impl Survey<'_> {
     /// Above 1, the hazard is worth a warning. A body with no partner is paired with itself, infinitely far away.
     fn severity(&self, hazard: Hazard, encounter: &Encounter, stars: &[Star], total_mass: f64) -> f64 {
         let (closest, [body, partner]) = (encounter.closest, encounter.pair.map(|index| &stars[index]));
-        let in_floats = self.engine.float_precision().is_some() && closest.is_finite();
+        // No precision helps two points that meet head on, and their collision has its own message.
+        let in_floats = self.engine.float_precision().is_some() && closest.is_normal();
         match (hazard, self.fixed_step) {
             (Hazard::Blurred, _) if in_floats => {
                 let allowed = if encounter.is_bound { BOUND_BLUR } else { PASSING_BLUR };
                 self.blur(encounter, stars) / (allowed * closest)
             }
-            (Hazard::TooClose, _) if self.engine.is_tuned() => LEAST_SEPARATION2 / (closest * closest),
+            (Hazard::TooClose, _) if in_floats && self.engine.is_tuned() => {
+                LEAST_SEPARATION2 / (closest * closest)
+            }
             (Hazard::TooWeak, _) if in_floats => WEAKEST_TIDE * closest.powi(3) / partner.mass,
             (Hazard::StepTooShort, Some(step))
                 if self.engine.state_precision(self.integrator, stars.len()) == Some(Precision::Single) =>
@@ -160,7 +163,7 @@ impl Survey<'_> {
             ),
             Hazard::StepTooLong => format!(
                 "{meeting}, and the step of {step:.1e} is too long for that orbit, though the energy will not show \
-                 it; use `Settings::dt` below {:.1e}, or Hermite's own steps",
+                 it; use `Settings::dt` below {:.1e}, Hermite's own steps, or `Settings::softening`",
                 LONGEST_STEP * turning_time(encounter, stars) * units.time
             ),
         }
