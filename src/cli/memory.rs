@@ -37,6 +37,8 @@ pub(super) const PICTURE: Footprint = footprint(0.0, 12.0, [24.0, 24.0]);
 pub(super) const LIFE: Footprint = footprint(2.3, 0.25, [0.5, 13.0]);
 // For each body or particle.
 pub(super) const NBODY: Footprint = footprint(640.0, 720.0, [200.0, 100.0]);
+/// Its check takes the run again, beside a twin that carries bounds.
+pub(super) const CHECKED_NBODY: Footprint = footprint(1400.0, 720.0, [400.0, 200.0]);
 pub(super) const PARTICLES: Footprint = footprint(180.0, 125.0, [180.0, 270.0]);
 pub(super) const FLUID: Footprint = footprint(180.0, 125.0, [180.0, 1550.0]);
 // For each node, and in denoising for each of its colours.

@@ -111,7 +111,8 @@ impl Input {
 /// Refuses more bodies than the device or the host can hold.
 fn admit(run: &Run, count: usize) -> Result<()> {
     run.backend.gpu().map(|gpu| gpu.texture_size(Shape::line(count))).transpose()?;
-    memory::NBODY.require(run, count, 0, format_args!("a run of {count} bodies"))
+    let footprint = if run.is_checked() { memory::CHECKED_NBODY } else { memory::NBODY };
+    footprint.require(run, count, 0, format_args!("a run of {count} bodies"))
 }
 
 impl Start {
