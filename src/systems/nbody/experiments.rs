@@ -16,8 +16,7 @@ use crate::error::{Error, Result};
 use crate::formats::plot::{Axis, Panel, Plot, Style};
 use crate::formats::snapshot::Snapshot;
 
-pub(super) const ALL: [Experiment; 4] = [
-    Experiment { name: "nbody-sweep", run: super::sweep::run },
+pub(super) const ALL: [Experiment; 3] = [
     Experiment { name: "nbody", run: time_against_size },
     Experiment { name: "precision", run: error_against_eta },
     Experiment { name: "rk2", run: rk2::benchmark },

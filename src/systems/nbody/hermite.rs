@@ -91,7 +91,6 @@ impl Hermite {
             block.drain(..).for_each(|index| self.levels[level(index)].push(index));
             self.levels.iter_mut().for_each(|level| block.append(level));
         }
-        super::sweep::lap(5);
         self.solver.update(&self.stars, &block)?;
         Ok(block)
     }
@@ -129,22 +128,6 @@ fn advance(
     let mut not_finite = Vec::new();
     replaced.clear();
     solver.correct(stars, time, block, &mut |stars, indices, forces| {
-        if indices.len() >= super::sweep::knob("parallel", usize::MAX) {
-            use rayon::prelude::*;
-            let from = replaced.len();
-            let read: &[Star] = stars;
-            let stepped = |(&index, force): (&u32, &Force)| {
-                let old = &read[index as usize];
-                (index, Star { step: rule.next(old, force, time), ..correct(old, force, time) })
-            };
-            replaced.par_extend(
-                indices.par_iter().zip(forces).with_min_len(super::sweep::knob("task", 256)).map(stepped),
-            );
-            for (index, new) in &mut replaced[from..] {
-                std::mem::swap(new, &mut stars[*index as usize]);
-            }
-            return;
-        }
         // Three short loops let the processor overlap the work on several stars. One long loop would stall on
         // each star's cache misses and square roots.
         replaced.extend(indices.iter().map(|&index| (index, stars[index as usize])));
@@ -214,7 +197,6 @@ impl Method for Hermite {
         let (time, mut block) = (f64::from_bits(key), block.clone());
         // A resumed run has filled the queue in another order, and must sum in the same one.
         block.sort();
-        super::sweep::lap(8);
         self.step_block(&block, time)?;
         share_steps(&self.rule, &mut self.stars);
 
@@ -224,7 +206,6 @@ impl Method for Hermite {
         self.work.add_sum(block.len(), self.stars.len());
         let block = self.store(block)?;
         self.schedule(&block);
-        super::sweep::end(block.len());
         Ok(())
     }
 

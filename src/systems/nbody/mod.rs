@@ -55,7 +55,6 @@ mod simulation;
 mod start;
 mod stepping;
 mod structure;
-mod sweep;
 #[cfg(test)]
 mod tests;
 mod timestep;

@@ -2,6 +2,7 @@
 
 use super::engine::Engine;
 use super::forces::{Star, all_indices};
+use super::tuned::tuning::Tuning;
 use super::units::Units;
 use super::*;
 use crate::stream::{Backend, Gpu, Variant};
@@ -73,11 +74,13 @@ fn splitting_the_passes_into_short_draws_changes_no_bits() {
 fn a_body_takes_128_bytes_under_hermite_and_192_under_a_fixed_step() {
     const BODIES: usize = 1 << 18;
     let gpu = crate::testing::gpu();
-    let engine = Engine { tuning: tuned::tuning::Tuning::HARDWARE, ..tuned(&gpu, Precision::DoubleSingle) };
-    let beyond = |each: usize| gpu.memory() as f64 - (each * BODIES) as f64;
-    let solver = engine.solver(BODIES).unwrap();
-    assert!((0.0..30e6).contains(&beyond(128)), "{}", gpu.memory());
-    drop(solver);
-    let _stepper = engine.stepper(Integrator::Rk2, BODIES).unwrap();
-    assert!((0.0..30e6).contains(&beyond(192)), "{}", gpu.memory());
+    for (tuning, fixed) in [(Tuning::HARDWARE, 30e6), (Tuning::WHOLE_CARD, 60e6)] {
+        let engine = Engine { tuning, ..tuned(&gpu, Precision::DoubleSingle) };
+        let fits = |each: usize| (0.0..fixed).contains(&(gpu.memory() as f64 - (each * BODIES) as f64));
+        let solver = engine.solver(BODIES).unwrap();
+        assert!(fits(128), "{}", gpu.memory());
+        drop(solver);
+        let _stepper = engine.stepper(Integrator::Rk2, BODIES).unwrap();
+        assert!(fits(192), "{}", gpu.memory());
+    }
 }

@@ -85,6 +85,9 @@ impl StepRule {
         let mean_snap = (new.jerk - old.jerk) / dt;
         let full = step((mean_snap + dt / 2.0 * crackle).length(), crackle.length());
 
+        if full >= old.step {
+            return full;
+        }
         // Rounded positions add noise of unknown size to the crackle, but hardly any to the jerks.
         full.max((step(mean_snap.length(), 0.0) / CRACKLE_TRUST).min(old.step))
     }

@@ -70,10 +70,7 @@ impl TunedSolver {
     /// GPU.
     fn sum_forces(&mut self, time: f64, block: &[u32], mut take: impl FnMut(&[u32], &[Force])) -> Result<()> {
         let Self { resident, sum, predicted, .. } = self;
-        for _ in 0..super::sweep::knob("predicts", 1) {
-            resident.predict(time, predicted)?;
-        }
-        super::sweep::lap(0);
+        resident.predict(time, predicted)?;
         if resident.is_prefix(block) {
             return sum
                 .read(predicted, 0..block.len(), |places, forces| take(resident.occupants(places), forces));

@@ -106,6 +106,15 @@ fn of_many_bodies_a_sample_is_followed() {
 }
 
 #[test]
+fn blocks_cut_up_as_for_a_whole_card_follow_the_cpu_path() {
+    let report = Folder::new().json_as_a_gpu("nbody --plummer 601 --until 0.01 --stage compute --check");
+    assert!(
+        compared(&report).contains("all 601 bodies") && number(&report, "compute_passes") > 30.0,
+        "{report}"
+    );
+}
+
+#[test]
 fn a_run_that_moves_less_than_rounding_has_shown_nothing() {
     let line = format!("{CLUSTER} --until 1e-9 --integrator leapfrog --check");
     let output = Folder::new().run(&format!("{line} --precision single")).expect(0);

@@ -38,10 +38,18 @@ impl Tuning {
     /// Slices half as long halve that latency, and double the partial sums that are written.
     pub(super) fn fine(&self, bodies: usize, groups: usize) -> Partition {
         let balanced = (groups * bodies / self.fragments_per_source).isqrt().next_power_of_two();
-        let slice_length = balanced.clamp(TILE, self.coarse(bodies).slice_length);
-        let slices = bodies.div_ceil(slice_length);
-        let parts = (slices / self.shortest_part).min(self.most_part_groups / groups).max(1);
-        Partition { slice_length, part_length: slices.div_ceil(parts), parts }
+        let [longest, coarse_slices] = self.most_additions(bodies);
+        let mut slice_length = balanced.clamp(TILE, longest);
+        loop {
+            let slices = bodies.div_ceil(slice_length);
+            let parts = (slices / self.shortest_part).min(self.most_part_groups / groups).max(1);
+            let part_length = slices.div_ceil(parts);
+            // No term may pass through more additions than in the coarse partition.
+            if slice_length + part_length <= longest + coarse_slices {
+                return Partition { slice_length, part_length, parts };
+            }
+            slice_length *= 2;
+        }
     }
 
     /// How many of `groups` go into the first batch. The rest, at most half, keep the GPU busy while the host
@@ -69,8 +77,11 @@ mod tests {
             (1..3000).chain((12..25).flat_map(|power| [-1, 0, 1].map(|off| ((1 << power) + off) as usize)))
         {
             let [in_a_slice, among_slices] = Tuning::HARDWARE.most_additions(bodies);
-            for groups in 1..=bodies.div_ceil(4).min(300) {
-                let partition = Tuning::HARDWARE.fine(bodies, groups);
+            let counts = 1..=bodies.div_ceil(4).min(300);
+            for (groups, tuning) in
+                counts.flat_map(|groups| [(groups, Tuning::HARDWARE), (groups, Tuning::WHOLE_CARD)])
+            {
+                let partition = tuning.fine(bodies, groups);
                 assert!(
                     partition.slices() * partition.slice_length >= bodies,
                     "{bodies}, {groups}: {partition:?}"

@@ -114,12 +114,7 @@ impl Resident {
             write_record(&stars[body as usize], texels);
         }
         let rectangle = Region::rectangle(left * self.record_texels, top, width * self.record_texels, rows);
-        super::super::sweep::lap(6);
-        for _ in 0..super::super::sweep::knob("uploads", 1) {
-            self.pages[page].upload_region(rectangle.clone(), &self.transfer)?;
-        }
-        super::super::sweep::lap(7);
-        Ok(())
+        self.pages[page].upload_region(rectangle, &self.transfer)
     }
 }
 

@@ -133,11 +133,8 @@ impl ForceSum {
     ) -> Result<()> {
         let mut started = self.start_batch(sources, targets.clone())?;
         while let Some((batch, parts)) = started {
-            super::super::sweep::lap(1);
             self.download_totals(parts * batch.len().div_ceil(GROUP))?;
-            super::super::sweep::lap(2);
             started = self.start_batch(sources, batch.end..targets.end)?;
-            super::super::sweep::lap(1);
             self.unpack_totals(batch, parts, &mut take);
         }
         Ok(())
@@ -171,14 +168,9 @@ impl ForceSum {
     }
 
     fn sum(&mut self, sources: &[Texture], batch: Range<usize>, partition: Partition) -> Result<()> {
-        for _ in 0..super::super::sweep::knob("forces", 1) {
-            self.sum_slices(sources, batch.clone(), partition)?;
-        }
+        self.sum_slices(sources, batch.clone(), partition)?;
         // The partial sums lie slice after slice, so each part can be added up as if it were further groups.
-        for _ in 0..super::super::sweep::knob("totals", 1) {
-            self.add_slices(partition.parts * batch.len().div_ceil(GROUP), partition.part_length)?;
-        }
-        Ok(())
+        self.add_slices(partition.parts * batch.len().div_ceil(GROUP), partition.part_length)
     }
 
     fn download_totals(&mut self, groups: usize) -> Result<()> {
@@ -199,9 +191,8 @@ impl ForceSum {
             let texels = &self.transfer[group / band * width + group % band..];
             std::array::from_fn(|quantity| Vec4::from(texels[quantity * band]).as_dvec4())
         };
-        let chunk = super::super::sweep::knob("chunk", CHUNK);
-        for first in batch.clone().step_by(chunk) {
-            let places = first..batch.end.min(first + chunk);
+        for first in batch.clone().step_by(CHUNK) {
+            let places = first..batch.end.min(first + CHUNK);
             self.chunk.clear();
             for group in (places.start - batch.start) / GROUP..(places.end - batch.start).div_ceil(GROUP) {
                 let mut sums = totals(group);
@@ -215,9 +206,7 @@ impl ForceSum {
                     potential: potential[lane],
                 }));
             }
-            super::super::sweep::lap(3);
             take(places.clone(), &self.chunk[..places.len()]);
-            super::super::sweep::lap(4);
         }
     }
 

@@ -1,6 +1,6 @@
 //! The sizes of loops, batches and textures that suit a driver.
 
-use crate::stream::Gpu;
+use crate::stream::{Gpu, Stage};
 
 #[derive(Clone, Copy, Debug)]
 pub(in super::super) struct Tuning {
@@ -47,6 +47,17 @@ impl Tuning {
         interactions_per_batch: 1 << 21,
     };
 
+    /// For compute shaders, which get all of a card's multiprocessors. A batch of the longest slices fills an H200
+    /// just six times over, and its partial sums take 59 MB.
+    pub(in super::super) const WHOLE_CARD: Self = Self {
+        batch_groups: 6336,
+        partials_width: 512,
+        fragments_per_source: 1024,
+        interactions_per_correction: 12_000,
+        interactions_per_batch: 1 << 26,
+        ..Self::HARDWARE
+    };
+
     pub(in super::super) const SOFTWARE: Self = Self {
         source_tile: 1,
         slice_tile: 1,
@@ -57,21 +68,10 @@ impl Tuning {
     };
 
     pub(in super::super) fn of(gpu: &Gpu) -> Self {
-        let base = if gpu.device().software { Self::SOFTWARE } else { Self::HARDWARE };
-        let knob = super::super::sweep::knob;
-        Self {
-            source_tile: knob("tile", base.source_tile),
-            slice_tile: knob("slice_tile", base.slice_tile),
-            band: knob("band", base.band),
-            longest_slice: knob("slice", base.longest_slice),
-            batch_groups: knob("groups", base.batch_groups),
-            partials_width: knob("width", base.partials_width),
-            fragments_per_source: knob("fine", base.fragments_per_source),
-            most_part_groups: knob("readback", base.most_part_groups),
-            shortest_part: knob("part", base.shortest_part),
-            interactions_per_correction: knob("correction", base.interactions_per_correction),
-            interactions_per_batch: 1 << knob("batch", base.interactions_per_batch.ilog2() as usize),
-            ..base
+        match (gpu.device().software, gpu.stage()) {
+            (true, _) => Self::SOFTWARE,
+            (false, Stage::Compute) => Self::WHOLE_CARD,
+            (false, _) => Self::HARDWARE,
         }
     }
 
