@@ -16,7 +16,10 @@ const BAND_TEXELS: usize = 1 << 17;
 fn bands<T: Texel>(array: &Array<T>) -> (usize, Vec<(usize, usize)>) {
     let [width, height, _] = array.shape().extents();
     let rows = BAND_TEXELS.div_ceil(width);
-    (width, (0..height).step_by(rows).map(|first| (first, rows.min(height - first))).collect())
+    // The last band takes the rows that are left over. By themselves they would be a small upload, which goes
+    // to the driver another way, and after large ones NVIDIA's takes 13 ms for that.
+    let count = (height / rows).max(1);
+    (width, (0..count).map(|n| (n * rows, if n + 1 < count { rows } else { height - n * rows })).collect())
 }
 
 /// Has `row` fill in each row of a plane.
