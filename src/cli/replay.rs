@@ -11,7 +11,7 @@ use super::common::{BackendName, Common};
 use super::destination::{self, Destination, Writes};
 use super::progress::Progress;
 use super::report::{Report, json_number, notice};
-use super::{driver, ignored, trace, values};
+use super::{ignored, trace, values};
 use crate::error::{Error, Result, refuse};
 use crate::formats::{self, atomic};
 use crate::replay::repro::{self, Reproducer};
@@ -83,10 +83,7 @@ impl Arguments {
             .put("not_run", &not_run);
         let mut text = format!(
             "recorded on {}, {}\nrepeated on {}, {}\n",
-            summary.renderer,
-            summary.version,
-            device.renderer,
-            driver::version(device)
+            summary.renderer, summary.version, device.renderer, device.version
         );
         if let Some(first) = not_run.first() {
             let reason = first["reason"].as_str().unwrap_or_default();

@@ -193,6 +193,7 @@ impl Recording {
     fn check_stage(&self, stage: &StageRecord) -> Result<(), String> {
         /// That of a shader, with room for its macros.
         const MAX_TEXT_BYTES: usize = 2 << 20;
+        require(stage.defines.len() <= 16 * MAX_LISTED, "a shader has too many macros")?;
         let least = 1 + usize::from(stage.follows_another);
         require(
             (least..=MAX_LISTED).contains(&stage.files.len()),

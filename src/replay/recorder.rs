@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
+use std::path::Path;
 use std::rc::Rc;
 use std::{fmt, io};
 
@@ -11,6 +12,7 @@ use super::file::{MAX_BYTES, MAX_PRIMITIVES, Writer};
 use super::records::{
     ArrayRecord, Bytes, KernelRecord, StageRecord, Step, Summary, TargetRecord, UniformRecord,
 };
+use super::sources::is_embedded;
 use crate::error::Result;
 use crate::stream::{AnyArray, Format, Gpu, Kernel, Pass, Region, ShaderText};
 use crate::trace::{Observer, PassRecord};
@@ -126,7 +128,7 @@ impl Tape {
         };
         Ok(Step {
             pass: self.summary.passes,
-            kernel: self.kernel(kernel),
+            kernel: self.kernel(kernel, targets[0].gpu()),
             uniforms: state.uniforms.iter().map(uniform).collect(),
             blocks: blocks.map(|((name, _), bytes)| (name.to_owned(), self.writer.bytes(&bytes))).collect(),
             inputs,
@@ -148,24 +150,31 @@ impl Tape {
         if self.summary.stopped_at.is_some() { Ok(0) } else { Ok(self.writer.bytes(&download(array)?)) }
     }
 
-    fn kernel(&mut self, kernel: &Kernel) -> usize {
-        let (writer, stages, next) =
-            (&mut self.writer, [kernel.vertex_text(), kernel.fragment_text()], self.kernels.len());
-        *self.kernels.entry(stages.map(|stage| writer.bytes(stage.as_str().as_bytes()))).or_insert_with(
-            || {
-                let [vertex, fragment] = stages.map(|stage: &ShaderText| StageRecord {
-                    text: writer.bytes(stage.as_str().as_bytes()),
-                    files: stage
-                        .files()
-                        .map(|(name, text)| (name.to_owned(), writer.bytes(text.as_bytes())))
-                        .collect(),
-                    defines: stage.defines().to_vec(),
-                    follows_another: stage.follows_another(),
-                });
-                writer.kernel(&KernelRecord { vertex, fragment });
-                next
-            },
-        )
+    fn kernel(&mut self, kernel: &Kernel, gpu: &Gpu) -> usize {
+        let stages = [kernel.vertex_text(), kernel.fragment_text()];
+        let texts = stages.map(|stage| self.writer.bytes(stage.as_str().as_bytes()));
+        if !self.kernels.contains_key(&texts) {
+            let [vertex, fragment] = stages.map(|stage| self.stage(stage, gpu.options().shaders.as_deref()));
+            self.writer.kernel(&KernelRecord { vertex, fragment });
+            self.kernels.insert(texts, self.kernels.len());
+        }
+        self.kernels[&texts]
+    }
+
+    /// A file among the `replacements` goes by the name of the embedded one that it replaces.
+    fn stage(&mut self, stage: &ShaderText, replacements: Option<&Path>) -> StageRecord {
+        let replaced =
+            |name: &str| Some(Path::new(name).strip_prefix(replacements?).ok()?.to_str()?.replace('\\', "/"));
+        let file = |(name, text): (&str, &str)| {
+            let name = replaced(name).filter(|path| is_embedded(path)).unwrap_or_else(|| name.to_owned());
+            (name, self.writer.bytes(text.as_bytes()))
+        };
+        StageRecord {
+            files: stage.files().map(file).collect(),
+            text: self.writer.bytes(stage.as_str().as_bytes()),
+            defines: stage.defines().to_vec(),
+            follows_another: stage.follows_another(),
+        }
     }
 }
 

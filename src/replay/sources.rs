@@ -25,7 +25,7 @@ impl Replacements<'_> {
     /// The file for one that was recorded as `name`: an embedded one by its path, any other by the longest end of that.
     fn find(self, name: &str) -> Option<PathBuf> {
         let folder = self.0?;
-        let candidates = embedded_path(name).map_or_else(|| ends(name), |path| vec![path.into()]);
+        let candidates = if is_embedded(name) { vec![name.into()] } else { ends(name) };
         candidates.into_iter().map(|path| folder.join(path)).find(|file| file.is_file())
     }
 
@@ -39,23 +39,26 @@ impl Replacements<'_> {
             let whole = |stage: &StageRecord| Source::text(stage.name(), &recording.text(stage.text));
             return gpu.kernel(whole(fragment).vertex(whole(vertex)));
         }
-        let (own_vertex, source) = (self.source(recording, vertex)?, self.source(recording, fragment)?);
-        // A program's shader may be in any dialect, and is then given a vertex shader to suit.
-        let is_ours = |stage: &StageRecord| embedded_path(stage.name()).is_some();
-        let plain = || {
-            let vertex = own_vertex.clone().expand(gpu.options().shaders.as_deref())?;
-            gpu.kernel(source.clone().vertex(vertex))
+        let defined = |source: Source, stage: &StageRecord| {
+            stage.defines.iter().fold(source, |source, (name, value)| source.define(name, value))
         };
-        if is_ours(fragment) {
+        let (own_vertex, source) =
+            (self.source(recording, vertex)?, defined(self.source(recording, fragment)?, fragment));
+        // Here both stages have the same macros.
+        let plain = || gpu.kernel(source.clone().vertex(own_vertex.clone()));
+        if is_embedded(fragment.name()) {
             return plain();
         }
-        match Shader::compile(gpu, source.clone(), (!is_ours(vertex)).then(|| own_vertex.clone())) {
+        // A program's shader may be in any dialect, and is then given a vertex shader to suit.
+        let users_vertex = (!is_embedded(vertex.name())).then(|| defined(own_vertex.clone(), vertex));
+        match Shader::compile(gpu, source.clone(), users_vertex) {
             Ok(shader) => Ok(shader.kernel().clone()),
             // A library's user has what no program has, such as uniform blocks.
             Err(refusal) => plain().map_err(|_| refusal),
         }
     }
 
+    /// A stage from the newest of each of its files, without its macros.
     fn source(self, recording: &Recording, stage: &StageRecord) -> Result<Source> {
         let newest =
             |(name, recorded): &(String, usize)| match self.find(name) {
@@ -64,19 +67,19 @@ impl Replacements<'_> {
                 }),
                 None => Ok(recording.text(*recorded).into_owned()),
             };
-        let file = |file: &(String, usize)| match (embedded_path(&file.0), self.find(&file.0)) {
-            (Some(path), _) => Source::library(path),
-            (_, Some(replacement)) => Source::file(replacement),
-            _ => Source::text(&file.0, &recording.text(file.1)),
+        let file = |file: &(String, usize)| match self.find(&file.0) {
+            _ if is_embedded(&file.0) => Source::library(&file.0),
+            Some(replacement) => Source::file(replacement),
+            None => Source::text(&file.0, &recording.text(file.1)),
         };
         let mut source = file(&stage.files[0]);
         if stage.follows_another {
             source = source.after(file(&stage.files[1]));
         }
-        for included in stage.files[1..].iter().filter(|(name, _)| embedded_path(name).is_none()) {
+        for included in stage.files[1..].iter().filter(|(name, _)| !is_embedded(name)) {
             source = source.with_file(&included.0, &newest(included)?);
         }
-        Ok(stage.defines.iter().fold(source, |source, (name, value)| source.define(name, value)))
+        Ok(source)
     }
 }
 
@@ -86,11 +89,8 @@ impl StageRecord {
     }
 }
 
-/// The path of the embedded shader that `name` is, or was a replacement of.
-fn embedded_path(name: &str) -> Option<&'static str> {
-    let embedded =
-        |end: &PathBuf| ShaderSet::all_files().iter().map(|file| file.0).find(|path| Path::new(path) == end);
-    ends(name).iter().find_map(embedded)
+pub(super) fn is_embedded(name: &str) -> bool {
+    ShaderSet::all_files().iter().any(|(path, _)| *path == name)
 }
 
 /// `a/b/c`, `b/c` and `c`. None leads out of a folder that it is joined to.
@@ -111,7 +111,6 @@ mod tests {
         assert_eq!(ends("/etc/a/../b/k.frag"), ["b/k.frag", "k.frag"].map(PathBuf::from));
         assert_eq!(ends("/k.frag"), [PathBuf::from("k.frag")]);
         assert!(ends("a/..").is_empty());
-        assert_eq!(embedded_path(r"C:\mine\life\step.frag"), Some("life/step.frag"));
-        assert_eq!(embedded_path("step.frag"), None);
+        assert_eq!(ends(r"mine\k.frag"), ["mine/k.frag", "k.frag"].map(PathBuf::from));
     }
 }

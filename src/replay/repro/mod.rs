@@ -47,8 +47,8 @@ impl Case<'_> {
         let lines = [
             format!("{} It repeats pass {pass} of a recording, that of {shader}.", SIGNATURE.trim()),
             format!("Expected: what {} ({}) computed.", there.renderer, there.version),
-            format!("Seen on {} ({}), {} stage:", here.renderer, here.version, replay.gpu.stage()),
-            format!("of the output {}, {}.", difference.output, difference.worst),
+            format!("Seen on {} ({}), on the {} stage.", here.renderer, here.version, replay.gpu.stage()),
+            format!("In the output '{}', {}.", difference.output, difference.worst),
         ];
         // Each line ends in a stop, so no name can join the next one to it.
         let plain = |c: char| if c.is_control() { ' ' } else { c };

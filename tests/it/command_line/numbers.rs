@@ -67,8 +67,10 @@ fn an_extreme_value_of_any_flag_runs_or_is_refused_by_name() {
     folder.json("life --size 4 --steps 1 --record passes.qpr");
     let (mut tried, mut faults) = (0, Vec::new());
     for (command, flags) in commands() {
-        // `--columns` takes names, and has its own tests.
-        for argument in flags.get_opts().filter(|flag| takes_numbers(flag) && flag.get_id() != "columns") {
+        // `--columns` takes names and `--trace-passes` a range, and each has its own tests.
+        let is_tested_elsewhere =
+            |flag: &clap::Arg| ["columns", "trace_passes"].contains(&flag.get_id().as_str());
+        for argument in flags.get_opts().filter(|flag| takes_numbers(flag) && !is_tested_elsewhere(flag)) {
             let flag = format!("--{}", argument.get_long().unwrap());
             let parts = argument.get_value_names().unwrap()[0].split('[').next().unwrap().split(',').count();
             for extreme in EXTREMES {

@@ -79,6 +79,13 @@ fn a_run_with_nothing_to_record_leaves_an_older_file() {
     folder.write("kept.qpr", "older");
     folder.fails("reduce --backend cpu --record kept.qpr", 2, &["--record"]);
     folder.fails("life --size 4 --steps 1 --record kept.qpr --trace-passes 900..", 0, &["is not written"]);
+    for range in ["5..4", "0..0", "7", "a..b", "-1..2"] {
+        folder.fails(
+            &format!("life --record kept.qpr --trace-passes {range}"),
+            2,
+            &["--trace-passes", "100..120"],
+        );
+    }
     folder.fails("replay kept.qpr --record kept.qpr", 2, &["named twice"]);
     assert_eq!(folder.read("kept.qpr"), b"older");
 }

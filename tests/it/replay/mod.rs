@@ -77,7 +77,24 @@ fn recording_changes_no_result_and_no_count_and_goes_with_a_trace() {
     folder.json(&format!("{life} --shaders mine --record bad.qpr"));
     folder.json("replay bad.qpr");
     folder.copy(repository("glsl/life/step.frag"), "right/life/step.frag");
-    assert_eq!(difference(&folder, "bad.qpr --shaders right")["pass"], 1);
+    let first = difference(&folder, "bad.qpr --shaders right");
+    assert!(first["pass"] == 1 && first["shader"] == "life/step.frag", "{first}");
+}
+
+#[test]
+fn a_vertex_shader_may_be_replaced_and_a_program_keeps_its_common_file() {
+    let folder = Folder::new();
+    folder.json("verify stream/scatter/points --record points.qpr");
+    folder.copy(repository("glsl/stream/scatter/points.vert"), "mine/stream/scatter/points.vert");
+    assert_eq!(folder.run("replay points.qpr --shaders mine --rtol 0").expect(0).stderr, "");
+    replace_in(&folder, "mine/stream/scatter/points.vert", "int(destination)", "int(destination) / 2");
+    assert_eq!(difference(&folder, "points.qpr --shaders mine")["shader"], "stream/scatter/points.frag");
+
+    for file in fs::read_dir(repository("tests/fixtures/program")).unwrap().map(Result::unwrap) {
+        folder.copy(file.path(), &format!("own/{}", file.file_name().display()));
+    }
+    folder.json("run own/version-1.toml --record program.qpr");
+    folder.json("replay program.qpr --shaders own --rtol 0");
 }
 
 #[test]
