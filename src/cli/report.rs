@@ -119,7 +119,10 @@ impl Report {
 
     fn json(&self) -> Value {
         let mut fields = self.fields.clone();
-        driver::sign(&mut fields);
+        // A bare error is no report of a run, and scripts may match it whole.
+        if fields.keys().any(|key| key != "error") {
+            driver::sign(&mut fields);
+        }
         fields.into()
     }
 
