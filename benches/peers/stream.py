@@ -59,7 +59,7 @@ def main() -> None:
     arguments = parser.parse_args()
     device = cupy.cuda.runtime.getDeviceProperties(cupy.cuda.Device().id)
     print(f"{device['name'].decode()}, CuPy {cupy.__version__}")
-    for name, peer in [("stream/reduce/sum", cupy_sum), ("stream/sort", cupy_sort)]:
+    for name, peer in [("reduce/sum", cupy_sum), ("stream/sort", cupy_sort)]:
         results = bench_results(arguments.quadpass, name)
         size, unit = results["fragment"]["size"], results["fragment"]["unit"]
         count = 1 << int(size.split()[0].removeprefix("2^"))

@@ -2,11 +2,11 @@
 
 use std::str::FromStr;
 
-/// A workload's name and a former one.
-const RENAMED: [[&str; 2]; 1] = [["stream/reduce/sum", "reduce/sum"]];
-
-/// A workload, and the check of its kernels, where neither name is a part of the other. Each stands for the other.
-const COUNTERPARTS: [[&str; 2]; 15] = [
+/// A workload, and the check of its kernels. Scripts look reports up by the released names, so each keeps its own,
+/// and stands for the other in a filter.
+const COUNTERPARTS: [[&str; 2]; 17] = [
+    ["reduce/sum", "stream/reduce/sum"],
+    ["reduce/sum", "stream/reduce"],
     ["life/day-and-night", "life/other-rule"],
     ["life/thesis", "life/plane"],
     ["nbody/hermite-single", "nbody/force-single"],
@@ -39,7 +39,7 @@ impl Filter {
         let (mut picked, mut unmatched) = (vec![false; names.len()], None);
         let matches = |piece: &str, name: &str| if exact { name == piece } else { name.contains(piece) };
         for piece in self.0.iter().map(String::as_str) {
-            let pairs = RENAMED.iter().chain(&COUNTERPARTS).filter(|pair| pair.contains(&piece));
+            let pairs = COUNTERPARTS.iter().filter(|pair| pair.contains(&piece));
             let mut spellings = [piece].into_iter().chain(pairs.flatten().copied());
             match spellings.find(|spelling| names.iter().any(|name| matches(spelling, name))) {
                 Some(found) => {
@@ -50,11 +50,6 @@ impl Filter {
         }
         (picked, unmatched)
     }
-}
-
-/// What a name in an older report is now.
-pub(super) fn present_name(name: &str) -> &str {
-    RENAMED.iter().find(|[_, former]| *former == name).map_or(name, |[present, _]| present)
 }
 
 impl FromStr for Filter {

@@ -15,9 +15,7 @@ fn every_workload_runs_and_its_result_is_right() {
         assert_eq!(result["share_of_ceiling"].is_number(), result["kernel"] != "cpu", "{result}");
     }
     let chart = String::from_utf8(folder.read("chart.svg")).unwrap();
-    for system in
-        ["stream/", "stream/reduce/", "life/", "nbody/", "grid/", "potential/", "particles/", "qcd/"]
-    {
+    for system in ["stream/", "reduce/", "life/", "nbody/", "grid/", "potential/", "particles/", "qcd/"] {
         assert!(
             results.iter().any(|result| result["name"].as_str().unwrap().starts_with(system)),
             "{system}"

@@ -50,7 +50,7 @@ fn each_workloads_name_picks_checks_and_a_former_name_still_works() {
     let refusal = folder.run("bench tetris").expect(2).stderr;
     let names = refusal.split_once("the workloads are ").unwrap().1.trim().replace(' ', "");
     assert!(listed(&folder, &names).len() > 40);
-    for (asked, name) in [("reduce/sum --exact", "stream/reduce/sum"), ("qcd/heat-bath", "qcd/sweep")] {
+    for (asked, name) in [("stream/reduce/sum --exact", "reduce/sum"), ("qcd/heat-bath", "qcd/sweep")] {
         assert_eq!(
             folder.json(&format!("bench {asked} --smoke --no-ceilings --backend cpu"))["results"][0]["name"],
             name
@@ -120,8 +120,8 @@ fn bench_fails_on_a_slowdown_that_the_spreads_do_not_explain() {
     };
     let rate = measured["results"][0]["rate"].as_f64().unwrap();
     assert_eq!(against(json!({"rate": rate / 1e6})).expect(0).json()["results"][0]["baseline"]["ok"], true);
-    let slower = against(json!({"rate": rate * 1e6, "name": "reduce/sum"})).expect(1);
-    assert!(slower.stderr.contains("stream/reduce/sum (tuned): it takes"), "{}", slower.stderr);
+    let slower = against(json!({"rate": rate * 1e6})).expect(1);
+    assert!(slower.stderr.contains("reduce/sum (tuned): it takes"), "{}", slower.stderr);
     against(json!({"rate": rate * 1e6, "spread": 1e12})).expect(0);
     assert!(against(json!({"size": "another"})).expect(2).stderr.contains("nothing was compared"));
 }

@@ -8,7 +8,7 @@ use crate::stream::{Backend, Shape, Variant};
 use crate::verify::{Comparison, sample};
 
 pub(super) fn workloads() -> Vec<Workload> {
-    vec![Workload::new("stream/reduce/sum", "GB/s", sum)]
+    vec![Workload::new("reduce/sum", "GB/s", sum)]
 }
 
 fn sum(backend: &Backend, scale: Scale) -> Result<Trial> {

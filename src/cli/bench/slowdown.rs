@@ -4,7 +4,6 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::cli::baseline::Baseline;
-use crate::cli::filter::present_name;
 
 /// A run may be timed only twice, and two times may be close by chance.
 const LEAST_NOISE: f64 = 0.05;
@@ -23,7 +22,7 @@ pub(super) struct Earlier {
 /// takes now, and how much of that may be noise.
 pub(super) fn against(baseline: &Baseline<Earlier>, entry: &Value) -> Option<Value> {
     let is_the_same = |row: &&Earlier| {
-        entry["name"] == present_name(&row.name)
+        entry["name"] == row.name.as_str()
             && entry["kernel"] == row.kernel
             && row.size.as_ref().is_none_or(|size| entry["size"] == *size)
     };

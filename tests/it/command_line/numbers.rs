@@ -9,8 +9,7 @@ const EXTREMES: [&str; 9] =
     ["0", "-1", "nan", "inf", "1e308", "-1e308", "1e-308", "4294967295", "18446744073709551615"];
 
 /// Tiny runs. A flag is tried in the first of its command's that has it, or else in the first of all.
-const RUNS: [&str; 20] = [
-    "info",
+const RUNS: [&str; 19] = [
     "life --soup 0.5 --size 8 --steps 2 --population p.csv --backend cpu",
     "nbody --plummer 3 --until 0.01 --checkpoint run --diagnostics d.csv --backend cpu",
     "nbody --clusters 3 --gravity 1 --until 0 --backend cpu",
