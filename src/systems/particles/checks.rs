@@ -208,23 +208,22 @@ fn collisions(gpu: &Gpu, variant: Variant) -> Result<Comparison> {
     }))
 }
 
-/// More particles in one cell than a round takes.
-fn crowd(keys: &str) -> Result<Scene> {
-    let moved = |[x, y, z, u, v, w]: [f64; 6]| in_f32([x + 0.1, y + 0.1, z + 0.1, u, v, w]);
-    scene(keys, WALLS, cloud(5, ROUND_SIZE + 30, DVec3::splat(0.09)).into_iter().map(moved).collect(), 0)
+/// More particles than a round takes, within 0.09 of the point (`at`, `at`, `at`).
+fn crowd(at: f64) -> Vec<[f64; 6]> {
+    let moved = |[x, y, z, u, v, w]: [f64; 6]| in_f32([x + at, y + at, z + at, u, v, w]);
+    cloud(5, ROUND_SIZE + 30, DVec3::splat(0.09)).into_iter().map(moved).collect()
 }
 
+/// The crowd shares a row of cells, and has to be found among the other balls' keys.
 fn crowded_cell(gpu: &Gpu) -> Result<Comparison> {
-    first_step(gpu, Variant::Classic, crowd(&format!("radius = 0.1\ndt = 1e-5\n{BALLS}"))?)
+    let state = [crowd(0.3), cloud(10, 2 * ROUND_SIZE, DVec3::ONE)].concat();
+    first_step(gpu, Variant::Classic, scene(&format!("radius = 0.1\ndt = 1e-5\n{BALLS}"), WALLS, state, 0)?)
 }
 
 /// Three walls are within its reach, so the images take a second round too.
 fn crowded_water(gpu: &Gpu) -> Result<Comparison> {
-    first_step(
-        gpu,
-        Variant::Tuned,
-        crowd("radius = 0.2\ndt = 1e-4\nfluid = { sound_speed = 5, viscosity = 0.2 }")?,
-    )
+    let keys = "radius = 0.2\ndt = 1e-4\nfluid = { sound_speed = 5, viscosity = 0.2 }";
+    first_step(gpu, Variant::Tuned, scene(keys, WALLS, crowd(0.1), 0)?)
 }
 
 /// Pairs that are two radii apart until they are rounded to f32.
