@@ -1,0 +1,54 @@
+"""link-programs.py FOLDER: links each program that Mesa captured there, on the first EGL device.
+
+Linking runs a GPU's whole compiler. A check that executes nothing may end before it has made all of its kernels.
+"""
+
+import ctypes
+import re
+import sys
+from ctypes import byref, c_char_p, c_int, c_void_p
+from pathlib import Path
+from typing import Any
+
+STAGES = {"vertex": 0x8B31, "fragment": 0x8B30}
+PLATFORM_DEVICE, OPENGL_API, RENDERER, LINK_STATUS = 0x313F, 0x30A2, 0x1F01, 0x8B82
+CORE_3_3 = (c_int * 7)(0x3098, 3, 0x30FB, 3, 0x30FD, 1, 0x3038)
+
+egl = ctypes.CDLL("libEGL.so.1")
+egl.eglGetProcAddress.restype = c_void_p
+
+
+def call(name: str, *arguments: object, result: Any = c_int) -> Any:
+    return ctypes.CFUNCTYPE(result)(egl.eglGetProcAddress(name.encode()))(*arguments)
+
+
+def open_context() -> None:
+    device = c_void_p()
+    call("eglQueryDevicesEXT", 1, byref(device), byref(c_int()))
+    display = c_void_p(call("eglGetPlatformDisplayEXT", PLATFORM_DEVICE, device, None, result=c_void_p))
+    call("eglInitialize", display, None, None)
+    call("eglBindAPI", OPENGL_API)
+    context = c_void_p(call("eglCreateContext", display, None, None, CORE_3_3, result=c_void_p))
+    if not context or not call("eglMakeCurrent", display, None, None, context):
+        sys.exit("the first EGL device has no OpenGL 3.3")
+
+
+def links(captured: str) -> bool:
+    program, status = call("glCreateProgram"), c_int()
+    _, *parts = re.split(r"\[(\w+) shader\]\n", captured)
+    for stage, text in zip(parts[::2], parts[1::2], strict=True):
+        shader = call("glCreateShader", STAGES[stage])
+        call("glShaderSource", shader, 1, byref(c_char_p(text.encode())), None)
+        call("glCompileShader", shader)
+        call("glAttachShader", program, shader)
+    call("glLinkProgram", program)
+    call("glGetProgramiv", program, LINK_STATUS, byref(status))
+    return bool(status.value)
+
+
+open_context()
+programs = {path.read_text(): path for path in Path(sys.argv[1]).rglob("*.shader_test")}
+refused = [str(path) for text, path in programs.items() if not links(text)]
+renderer = call("glGetString", RENDERER, result=c_char_p).decode()
+print(f"{len(programs) - len(refused)} of {len(programs)} programs link on {renderer}", *refused, sep="\n")
+sys.exit(bool(refused) or not programs or "llvmpipe" in renderer)
