@@ -22,7 +22,7 @@ use super::ProgressCallback;
 use super::grid::extents;
 use crate::error::Result;
 use crate::stream::fft::{self, Step};
-use crate::stream::{Array, Blend, Gpu, Kernel, PingPong, Shape, Source};
+use crate::stream::{Array, Gpu, Kernel, PingPong, Shape, Source};
 
 /// Two complex numbers.
 pub(super) type Pair = [f32; 4];
@@ -46,10 +46,11 @@ pub(super) struct Convolution {
     potential: Array<f32>,
 }
 
-/// Where an axis branches: what both transforms start from, and the sum of their results.
+/// Where an axis branches: what both transforms start from, and the result of the first.
 struct Fork {
     input: Array<Pair>,
-    sum: Array<Pair>,
+    plain: Array<Pair>,
+    join: Kernel,
 }
 
 /// The pairs that hold a grid of `shape`, with each side rounded up to a length that the FFT is quick at.
@@ -63,8 +64,10 @@ impl Convolution {
     pub(super) fn new(gpu: &Gpu, shape: Shape) -> Result<Self> {
         let texels = shape_in_pairs(shape);
         let axes = Step::for_axes(gpu, texels, 0.25)?;
-        let fork =
-            |_| Ok(Fork { input: gpu.zeros("fork input", texels)?, sum: gpu.zeros("fork sum", texels)? });
+        let fork = |_| {
+            let (input, plain) = (gpu.zeros("fork input", texels)?, gpu.zeros("plain branch", texels)?);
+            Ok(Fork { input, plain, join: gpu.kernel(Source::library("potential/join.frag"))? })
+        };
         Ok(Self {
             green: gpu.kernel(Source::library("potential/green.frag"))?,
             multiply: gpu.kernel(Source::library("potential/multiply.frag"))?,
@@ -148,15 +151,16 @@ fn branch(
     };
     let (outermost, inner) = (&steps[0], &steps[1..]);
     swap(work.current_mut(), &mut fork.input);
-    for (mirrored, blend) in [(false, Blend::Replace), (true, Blend::Add)] {
+    for mirrored in [false, true] {
         outermost.forward(&fork.input).set("mirrored", mirrored).write(work.current_mut())?;
         forward(inner, mirrored, work)?;
         branch(axes, forks, mirrored, work, multiply)?;
         inverse(inner, mirrored, work)?;
-        outermost.inverse(work.current()).set("mirrored", mirrored).blend(blend).write(&mut fork.sum)?;
+        // The second branch was the input's last reader.
+        let result = if mirrored { &mut fork.input } else { &mut fork.plain };
+        outermost.inverse(work.current()).set("mirrored", mirrored).write(result)?;
     }
-    swap(work.current_mut(), &mut fork.sum);
-    Ok(())
+    fork.join.pass().read("plain", &fork.plain).read("mirrored", &fork.input).write(work.current_mut())
 }
 
 fn forward(steps: &[Step<Pair>], mirrored: bool, work: &mut Work) -> Result<()> {

@@ -85,9 +85,11 @@ fn convolution(backend: &Backend, scale: Scale) -> Result<Trial> {
         return Ok(whole_run(backend, density, Method::Fft, Work { amount, ..Work::default() }));
     };
     let (masses, convolution) = (Masses::new(gpu, &density)?, Convolution::new(gpu, shape)?);
-    // The other passes are green.frag, packing, four products and unpacking: about two fetches each.
-    let work =
-        Work { amount, ..work_of_passes::<Pair>(shape_in_pairs(shape), convolution.radices().chain([1; 7])) };
+    // The other passes are green.frag, packing, four products, three joins and unpacking: about two fetches each.
+    let work = Work {
+        amount,
+        ..work_of_passes::<Pair>(shape_in_pairs(shape), convolution.radices().chain([1; 10]))
+    };
     let run =
         move |convolution: &mut Convolution| convolution.potential(&masses.array, &mut ()).map(|_| work);
     Ok(Trial::new(shape, convolution, run, move |convolution| {
