@@ -159,12 +159,9 @@ impl Field {
         &self.values[y * self.columns..][..self.columns]
     }
 
-    /// The windows of a row's nodes but its first and last, with the grid mirrored beyond its edge.
-    #[inline(always)]
-    pub(super) fn inner_windows(&self, y: usize) -> impl Iterator<Item = Window> {
-        let [south, own, north] = mirrored(y, self.rows).map(|y| self.row(y).windows(3));
-        let three = |values: &[f64]| [values[0], values[1], values[2]];
-        south.zip(own).zip(north).map(move |((south, own), north)| [three(south), three(own), three(north)])
+    /// A row and its two neighbours, with the grid mirrored beyond its edge. See [`window_in`].
+    pub(super) fn rows_around(&self, y: usize) -> [&[f64]; 3] {
+        mirrored(y, self.rows).map(|y| self.row(y))
     }
 
     /// The field of `value(column, row)`.
@@ -225,6 +222,16 @@ impl Field {
         let sums: Vec<f64> = rows.with_min_len(rows_per_task(columns)).enumerate().map(update_row).collect();
         sums.iter().sum()
     }
+}
+
+/// The window of a node that is neither first nor last in its row.
+#[inline(always)]
+pub(super) fn window_in([south, own, north]: [&[f64]; 3], x: usize) -> Window {
+    [
+        [south[x - 1], south[x], south[x + 1]],
+        [own[x - 1], own[x], own[x + 1]],
+        [north[x - 1], north[x], north[x + 1]],
+    ]
 }
 
 /// A place along a side and its two neighbours, of which one beyond the edge is the other.

@@ -3,7 +3,7 @@
 use std::f64::consts::PI;
 
 use super::boundary::{Side, Unknowns};
-use super::field::{Field, Window};
+use super::field::{Field, Window, window_in};
 use super::medium::{FaceMean, Medium, Stencil, outflow, total};
 use crate::error::{Result, refuse};
 use crate::stream::Source;
@@ -100,16 +100,15 @@ impl Matrix {
             (b[x], diagonal[x]) = (b[x] - product, entry * u.at(x, y));
         }
         let (area, constant) = (self.area(1, y), self.medium.weights(1, y));
-        let nodes = b[1..].iter_mut().zip(&mut diagonal[1..]).zip(u.inner_windows(y));
-        let subtract = |((b, diagonal), u): ((&mut f64, &mut f64), Window), weights: &Window| {
-            let (product, entry) = self.times(weights, &u, area);
-            (*b, *diagonal) = (*b - product, entry * u[1][1]);
-        };
-        match self.medium.field() {
-            Some(k) => nodes
-                .zip(k.inner_windows(y))
-                .for_each(|(node, k)| subtract(node, &self.medium.weights_from(&k))),
-            None => nodes.for_each(|node| subtract(node, &constant)),
+        let (u, k) = (u.rows_around(y), self.medium.field().map(|k| k.rows_around(y)));
+        // Zipped iterators are not inlined here, and take several times as long.
+        for x in 1..self.columns - 1 {
+            let weights = match k {
+                Some(k) => self.medium.weights_from(&window_in(k, x)),
+                None => constant,
+            };
+            let (product, entry) = self.times(&weights, &window_in(u, x), area);
+            (b[x], diagonal[x]) = (b[x] - product, entry * u[1][x]);
         }
     }
 
