@@ -10,7 +10,7 @@ from ctypes import byref, c_char_p, c_int, c_void_p
 from pathlib import Path
 from typing import Any
 
-STAGES = {"vertex": 0x8B31, "fragment": 0x8B30}
+STAGES = {"vertex": 0x8B31, "fragment": 0x8B30, "compute": 0x91B9}
 PLATFORM_DEVICE, OPENGL_API, RENDERER, LINK_STATUS = 0x313F, 0x30A2, 0x1F01, 0x8B82
 CORE_3_3 = (c_int * 7)(0x3098, 3, 0x30FB, 3, 0x30FD, 1, 0x3038)
 
