@@ -183,9 +183,14 @@ impl Judge {
     }
 }
 
-/// A shader answers to the checks and samples of its own system, and one of `lib/` to all.
+/// A shader answers to the checks and samples of its own system. What every pass includes counts as the stream
+/// library's, but exact sums answer to all who use them.
 fn concerns(run: &str, file: &str) -> bool {
-    file.split_once('/').is_none_or(|(system, _)| system == "lib" || run.starts_with(system))
+    match file.split_once('/') {
+        Some(("lib", "exact.glsl")) => true,
+        Some(("lib", _)) | None => run.starts_with("stream"),
+        Some((system, _)) => run.starts_with(system),
+    }
 }
 
 fn reference(gpu: &Gpu, sample: &Sample) -> Result<(Usual, Reference)> {

@@ -128,7 +128,10 @@ impl Arguments {
 
 /// Judges each mutant that nobody has claimed by creating its file.
 fn work(judge: &mut Judge, mutants: &[Mutant], start: usize, results: &Path) -> Result<()> {
-    for mutant in mutants[start..].iter().chain(mutants[..start].iter().rev()) {
+    let mut mutants = Vec::from_iter(mutants[start..].iter().chain(mutants[..start].iter().rev()));
+    // These go last, since a survivor among them has many programs compiled again.
+    mutants.sort_by_key(|mutant| mutant.file.starts_with("lib/") || !mutant.file.contains('/'));
+    for mutant in mutants {
         if let Ok(claim) = File::create_new(report::path(results, mutant)) {
             serde_json::to_writer(claim, &judge.fate(mutant))?;
         }

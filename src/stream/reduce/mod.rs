@@ -52,7 +52,7 @@ impl Operation {
 }
 
 /// A slice goes to the GPU in parts of this many values, which fit the least driver's largest texture.
-const PART: usize = 1 << 22;
+pub(crate) const PART: usize = 1 << 22;
 
 /// Reduces a slice of any length on any path. On the GPU a partial sum that overflows f32 is infinite.
 pub fn slice(backend: &Backend, operation: Operation, values: &[f32]) -> Result<f64> {

@@ -201,7 +201,7 @@ fn tiles(gpu: &Gpu) -> Result<Comparison> {
 fn picture(gpu: &Gpu, variant: Variant) -> Result<Comparison> {
     let near = [0.25, 1.0, 7.5].map(|cells_per_texel| ([150, 21], 0.4, [-77.25, -12.0], cells_per_texel));
     // As many cells as are ever counted in full; and from further off, where any sample of a full grid will do.
-    let far = [([370, 140], 0.4, [-190.0, -75.5], 64.0), ([1000, 600], 1.0, [-650.0, -310.0], 700.0)];
+    let far = [([610, 330], 0.4, [-310.0, -170.5], 64.0), ([1000, 600], 1.0, [-650.0, -310.0], 700.0)];
     Comparison::worst_of(near.into_iter().chain(far).map(|(size, density, origin, cells_per_texel)| {
         let (pattern, view) =
             (soup("Life", Topology::Torus, size, density)?, CellView { origin, cells_per_texel });

@@ -50,7 +50,7 @@ const EVERYTHING: &str = "
         { position = [0, 0, 0], strength = -1, softening = 0.3, orbit = [[1,0,0], [0,1,0]], period = 0.2 },
     ]
     mesh.shape = 'statue'
-    mesh.position = [0, -0.8, 0]
+    mesh.position = [0.2, -0.6, -0.15]
     mesh.height = 1.6
     mesh.resolution = 24
     mesh.restitution = 0.4
@@ -158,7 +158,7 @@ fn batches(gpu: &Gpu) -> Result<Comparison> {
 }
 
 fn distance_maps(gpu: &Gpu) -> Result<Comparison> {
-    let keys = "mesh = { shape = 'statue', position = [3, 1, -2], height = 2, resolution = 24 }";
+    let keys = "mesh = { shape = 'statue', position = [3, 1, -2], height = 2, resolution = 64 }";
     let simulation = start(gpu, Variant::Classic, scene(keys, "", vec![[0.0; 6]], 0)?)?;
     Comparison::worst_of(simulation.compare_maps()?.map(Ok))
 }

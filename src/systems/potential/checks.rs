@@ -18,6 +18,7 @@ pub(super) fn checks() -> Vec<Check> {
         by_fft("potential/fft/random", random),
         by_fft("potential/fft/corner", corner),
         Check::new("potential/direct/long-sum", Variant::Tuned, long_sum),
+        Check::new("potential/direct/many-passes", Variant::Classic, many_passes),
     ];
     checks
         .extend(Check::both("potential/direct/random", |gpu, variant| random(gpu, variant, Method::Direct)));
@@ -78,6 +79,13 @@ fn random(gpu: &Gpu, variant: Variant, method: Method) -> Result<Comparison> {
         let values = values.map(|value| if value.abs() < 0.5 { 0.0 } else { value.into() });
         compared(&Backend::Gl(gpu.clone(), variant), method, shape, values.collect())
     }))
+}
+
+/// More sources than the classic path sums between two readbacks.
+fn many_passes(gpu: &Gpu) -> Result<Comparison> {
+    let shape = Shape::volume(6, 30, 7);
+    let values = sample::floats(6, shape.len(), 0.5..2.0).into_iter().map(f64::from).collect();
+    compared(&Backend::Gl(gpu.clone(), Variant::Classic), Method::Direct, shape, values)
 }
 
 /// The farthest offsets of all are those of a mass in a corner, and a periodic image would be its neighbour.

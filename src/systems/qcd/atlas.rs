@@ -43,7 +43,7 @@ impl Atlas {
         Ok(Self { lattice, links })
     }
 
-    /// The links, made unitary to f64.
+    /// The links as the kernels see them, which are unitary only to f32.
     pub(super) fn download(&self) -> Result<Gauge> {
         let columns = self.links.iter().map(Array::download).collect::<Result<Vec<_>>>()?;
         let (lattice, mut gauge) = (self.lattice, Gauge::unit(self.lattice)?);
@@ -52,7 +52,7 @@ impl Atlas {
             for (mu, link) in links.iter_mut().enumerate() {
                 let texel = texel(lattice, site, mu);
                 let row = |row| [0, 1, 2].map(|column| complex(columns[column][texel], row));
-                *link = Matrix::from_two_rows(row(0), row(1)).reunitarised();
+                *link = Matrix::from_two_rows(row(0), row(1));
             }
         });
         Ok(gauge)

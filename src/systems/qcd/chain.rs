@@ -1,5 +1,7 @@
 //! Quenched configurations: a Markov chain whose weight is Wilson's gauge action, with no quarks in it.
 
+use rayon::prelude::*;
+
 use super::atlas::{Atlas, Updater};
 use super::cpu;
 use super::gauge::Gauge;
@@ -111,6 +113,15 @@ impl Chain {
     /// # Errors
     /// If the driver fails.
     pub fn gauge(&self) -> Result<Gauge> {
+        let mut gauge = self.stored()?;
+        if matches!(self.links, Links::Gl { .. }) {
+            gauge.links.par_iter_mut().for_each(|link| *link = link.reunitarised());
+        }
+        Ok(gauge)
+    }
+
+    /// The links as the path holds them. Making them unitary would hide an update that does not.
+    pub(super) fn stored(&self) -> Result<Gauge> {
         match &self.links {
             Links::Gl { atlas, .. } => atlas.download(),
             Links::Cpu(gauge) => Ok(gauge.clone()),

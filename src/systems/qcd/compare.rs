@@ -167,11 +167,13 @@ fn follow(
     // The product of a link and its staples is 6 terms of 4 links, each rounded about 12 times. A new link
     // has that error as its sensitivity magnifies it, and as much again for each of its 3 rotations.
     const ERROR: f64 = 6.0 * 48.0 * F32_ROUNDING;
+    // Gram-Schmidt rounds a row's length 8 times and its overlap 16 times, and the third row inherits both rows' errors.
+    const NOT_UNITARY: f64 = 2.0 * (8.0 + 8.0 + 16.0) * F32_ROUNDING;
     let (mut chain, mut latest) = (Chain::new(backend, start, Ensemble::new(0.0, 0))?, None);
     let mut usual_bound = 0f64;
     let worst = Comparison::worst_of(updates.map(|(step, mu, parity)| {
         chain.update(step, mu, parity)?;
-        let (before, after) = (latest.as_ref().unwrap_or(start), chain.gauge()?);
+        let (before, after) = (latest.as_ref().unwrap_or(start), chain.stored()?);
         let is_updated =
             |index: usize| index % 4 == mu && Parity::of(start.lattice.site(index / 4)) == parity;
         let distance_and_bound = |index: usize| {
@@ -189,10 +191,15 @@ fn follow(
             Vec::from_iter((0..bounds.len()).filter(|&it| is_updated(it)).map(|it| bounds[it]));
         let middle = of_updated.len() / 2;
         usual_bound = usual_bound.max(*of_updated.select_nth_unstable_by(middle, f64::total_cmp).1);
+        let flaw = |index: usize| after.links[index].distance(&after.links[index].reunitarised());
+        let flaws = (0..bounds.len()).into_par_iter().filter(|&index| is_updated(index)).map(flaw);
+        let flaw = flaws.max_by(f64::total_cmp).unwrap_or_default();
+        let unitarity = Comparison::scalar("a new link's distance from SU(3)", flaw, 0.0, NOT_UNITARY);
         latest = Some(after);
         let name = if step == Step::Overrelax { "over-relaxed" } else { "heat bath's" };
         Ok(Comparison::within(distances, vec![0.0; bounds.len()], |index| bounds[index])
-            .of(format!("the {name} links' errors")))
+            .of(format!("the {name} links' errors"))
+            .or_worse(unitarity))
     }))?;
     Ok((worst, usual_bound))
 }

@@ -53,11 +53,12 @@ pub(super) fn compacted(
         sample::integers(!seed, shape.len(), 0..100).iter().map(|&lot| percent.saturating_sub(lot)).collect();
     let mut kept = gpu.zeros("kept", shape)?;
     kept.fill(UNTOUCHED)?;
-    let count = Compact::new(gpu, shape, variant)?.run(
-        &gpu.upload("values", shape, &values)?,
-        &gpu.upload("keep", shape, &keep)?,
-        &mut kept,
-    )?;
+    // What lies in the padding must not count.
+    let mut flags = gpu.zeros("keep", shape)?;
+    flags.fill(1)?;
+    flags.upload(&keep)?;
+    let count =
+        Compact::new(gpu, shape, variant)?.run(&gpu.upload("values", shape, &values)?, &flags, &mut kept)?;
     let mut expected = compact::cpu(&values, &keep);
     let counts = Comparison::scalar("the count", count as f64, expected.len() as f64, 0.0);
     expected.resize(shape.len(), UNTOUCHED);

@@ -80,17 +80,21 @@ fn addressing(gpu: &Gpu) -> Result<Comparison> {
 /// A region's elements are drawn, and no others.
 fn regions(gpu: &Gpu) -> Result<Comparison> {
     type Inside = fn(usize, usize) -> bool;
-    let shape = Shape::plane(37, 11);
-    let cases: [(Region, Inside); 5] = [
-        (Region::interior(2), |x, y| (2..35).contains(&x) && (2..9).contains(&y)),
-        (Region::border(2), |x, y| !(2..35).contains(&x) || !(2..9).contains(&y)),
-        (Region::border(6), |_, _| true),
-        (Region::rectangle(30, 1, 7, 3), |x, y| x >= 30 && (1..4).contains(&y)),
-        (Region::elements(40..300), |x, y| (40..300).contains(&(37 * y + x))),
+    let (small, wide) = (Shape::plane(37, 11), Shape::plane(1021, 5));
+    let cases: [(Shape, Region, Inside); 7] = [
+        (small, Region::interior(2), |x, y| (2..35).contains(&x) && (2..9).contains(&y)),
+        (small, Region::border(2), |x, y| !(2..35).contains(&x) || !(2..9).contains(&y)),
+        (small, Region::border(6), |_, _| true),
+        (small, Region::rectangle(30, 1, 7, 3), |x, y| x >= 30 && (1..4).contains(&y)),
+        (small, Region::elements(40..300), |x, y| (40..300).contains(&(37 * y + x))),
+        // This far out, a corner that is off by a thousandth is off by a texel.
+        (wide, Region::border(1), |x, y| x % 1020 == 0 || y % 4 == 0),
+        (wide, Region::rectangle(1015, 1, 2, 3), |x, y| (1015..1017).contains(&x) && (1..4).contains(&y)),
     ];
-    Comparison::worst_of(cases.map(|(region, inside)| {
+    Comparison::worst_of(cases.map(|(shape, region, inside)| {
         let (drawn, _) = mirror(gpu, shape, &vec![1; shape.len()], region.clone(), 1)?;
-        let expected = (0..shape.len()).map(|i| u8::from(inside(i % 37, i / 37)));
+        let width = shape.extents()[0];
+        let expected = (0..shape.len()).map(|i| u8::from(inside(i % width, i / width)));
         Ok(Comparison::exact(drawn.download()?, expected).of(format!("{region:?}")))
     }))
 }

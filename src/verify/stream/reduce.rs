@@ -18,7 +18,7 @@ pub(super) fn checks() -> Vec<Check> {
         Check::both("stream/reduce/max", |gpu, variant| extreme(gpu, variant, Operation::Max, -1.0)),
         Check::both("stream/reduce/not-finite", not_finite),
     ];
-    checks.into_iter().flatten().collect()
+    checks.into_iter().flatten().chain([Check::new("stream/reduce/parts", Variant::Tuned, parts)]).collect()
 }
 
 fn sum(gpu: &Gpu, variant: Variant) -> Result<Comparison> {
@@ -31,15 +31,25 @@ fn sum(gpu: &Gpu, variant: Variant) -> Result<Comparison> {
     }))
 }
 
-/// Integers add exactly, on the host's way and on the way down to one texel.
+/// Integers combine exactly, on the host's way and on the way down to one texel. None is 0, as the padding is.
 fn count(gpu: &Gpu, variant: Variant) -> Result<Comparison> {
-    Comparison::worst_of(SHAPES.map(|shape| {
+    let extremes = [Operation::Min, Operation::Max].map(|operation| (SHAPES[1], operation));
+    let cases = SHAPES.map(|shape| (shape, Operation::Sum)).into_iter().chain(extremes);
+    Comparison::worst_of(cases.map(|(shape, operation)| {
         let values = sample::integers(6, shape.len(), 1..100_000);
         let array = gpu.upload("counts", shape, &values)?;
-        let mut reducer = Reducer::new(gpu, variant, Operation::Sum, shape)?;
-        let sums = [reducer.total(&array)?, reducer.texel(&array)?.download()?[0].into()];
-        Ok(Comparison::exact(sums, [cpu::reduce(Operation::Sum, &values); 2]).of(shape))
+        let mut reducer = Reducer::new(gpu, variant, operation, shape)?;
+        let found = [reducer.total(&array)?, reducer.texel(&array)?.download()?[0].into()];
+        let expected = [cpu::reduce(operation, &values); 2];
+        Ok(Comparison::exact(found, expected).of(format!("{operation:?} of {shape}")))
     }))
+}
+
+/// A slice that goes to the GPU in two parts, of numbers that f32 adds exactly.
+fn parts(gpu: &Gpu) -> Result<Comparison> {
+    let values = Vec::from_iter((0..reduce::PART + 7).map(|index| (1 + index % 13) as f32));
+    let sum = reduce::slice(&Backend::Gl(gpu.clone(), Variant::Tuned), Operation::Sum, &values)?;
+    Ok(Comparison::scalar("the sum", sum, cpu::reduce(Operation::Sum, &values), 0.0))
 }
 
 fn dot(gpu: &Gpu, variant: Variant) -> Result<Comparison> {

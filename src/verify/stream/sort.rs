@@ -21,6 +21,7 @@ pub(super) fn checks() -> Vec<Check> {
         .flatten(),
     );
     checks.push(Check::new("stream/sort/three-steps", Variant::Tuned, three_steps));
+    checks.push(Check::new("stream/sort/long", Variant::Classic, long));
     checks
 }
 
@@ -63,6 +64,12 @@ fn signed(gpu: &Gpu, variant: Variant) -> Result<Comparison> {
 fn three_steps(gpu: &Gpu) -> Result<Comparison> {
     let keys = awkward_keys(7, 1311);
     in_order(gpu, Sort::with_steps(gpu, Shape::line(keys.len()), Variant::Tuned, 3)?, &keys)
+}
+
+/// The classic path keeps an index in two halves, and only so many keys need the high one.
+fn long(gpu: &Gpu) -> Result<Comparison> {
+    let keys = awkward_keys(8, (1 << 16) + 9);
+    in_order(gpu, Sort::new(gpu, Shape::line(keys.len()), Variant::Classic)?, &keys)
 }
 
 fn in_order<K: Key>(gpu: &Gpu, mut sort: Sort<K>, keys: &[K]) -> Result<Comparison> {

@@ -61,7 +61,7 @@ fn reductions(gpu: &Gpu, path: &Backend) -> Result<Results> {
 }
 
 fn sorts(_: &Gpu, path: &Backend) -> Result<Results> {
-    let floats = sort::slice(path, &Vec::from_iter(noise(6, 5003).iter().map(|key| key - 0.5)))?;
+    let floats = sort::slice(path, &Vec::from_iter(noise(6, 70_001).iter().map(|key| key - 0.5)))?;
     let with_ties = sort::slice(path, &whole(7, BOX, 40))?;
     Ok(vec![wide(floats.0), wide(floats.1), wide(with_ties.0), wide(with_ties.1)])
 }

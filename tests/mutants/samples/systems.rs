@@ -45,7 +45,8 @@ fn life() -> Vec<Sample> {
     let runs = runs.map(|(topology, rule, size)| {
         Sample::both(&format!("life/{topology:?}"), EXACT, move |_, path| {
             let mut life = soup(path, topology, rule, size)?;
-            life.advance(75)?;
+            // Gliders must fly far before the unbounded plane grows.
+            life.advance(if topology == Unbounded { 403 } else { 75 })?;
             let cells = life.pattern()?.live_cells().flatten().map(|at| at as f64).collect();
             let border = life.touched_border().map_or(-1.0, |generation| generation as f64);
             Ok(vec![cells, vec![life.population()? as f64, border]])
