@@ -7,6 +7,7 @@
 mod marks;
 pub(crate) mod names;
 mod number;
+mod numbering;
 mod record;
 mod split;
 mod totals;
@@ -149,17 +150,25 @@ impl<'a> NumberTable<'a> {
             return Some((self.top[at].line, places));
         }
         let row = &self.top[self.first];
-        let numbering = row.cells().skip(usize::from(row.cell(0).is_empty()));
-        let counts_from_0 = numbering.enumerate().all(|(column, cell)| cell == column.to_string());
         let rows_follow = self.top[self.first + 1..].iter().any(|record| record.kind == Kind::Content);
-        if counts_from_0 && rows_follow && self.leading.is_empty() {
+        if !rows_follow || !self.leading.is_empty() {
+            return None;
+        }
+        if numbering::index_columns(row).is_some() {
             self.header = Some(self.first);
             self.notes.push(format!(
                 "line {} numbers the columns, and is skipped as a header; if it is a row, write its 0 as 0.0",
                 row.line
             ));
+        } else {
+            self.notes.extend(numbering::doubt(row));
         }
         None
+    }
+
+    /// Whether a header that numbers the columns leaves out the first, which is then pandas' index.
+    pub(crate) fn has_index(&self) -> bool {
+        self.header == Some(self.first) && numbering::index_columns(&self.top[self.first]) == Some(1)
     }
 
     /// Reads 1 to `most` rows, as `convert` makes them of each record and its values at `places`. A quantity
@@ -170,8 +179,17 @@ impl<'a> NumberTable<'a> {
         most: usize,
         mut convert: impl FnMut(&Record, [f64; 7]) -> Result<T>,
     ) -> Result<Reading<Vec<T>>> {
-        let Self { top, rest, leading, first, header, shape, mut notes } = self;
+        let Self { top, mut rest, leading, first, header, shape, mut notes } = self;
         let start = header.map_or(0, |at| at + 1);
+        let too_many =
+            |line| Error::Input(format!("line {line}: the table is past the limit of {most} rows"));
+        let in_top = top[start.max(first)..].iter().filter(|record| record.kind == Kind::Content).count();
+        if in_top <= most
+            && let Some(line) = rest.find_row(most - in_top)?
+        {
+            return Err(too_many(line));
+        }
+        let numbered = (header == Some(first)).then(|| top[first].text.clone());
         let may_lead = header.is_none_or(|at| top[at].kind != Kind::Content);
         let first_is_number: Vec<bool> = top[first].cells().map(|cell| number(cell).is_some()).collect();
         let (mut rows, mut left_out) = (Vec::new(), None);
@@ -192,7 +210,13 @@ impl<'a> NumberTable<'a> {
                 }
             }
             if rows.len() == most {
-                refuse!("line {}: the table is past the limit of {most} rows", record.line);
+                return Err(too_many(record.line));
+            }
+            if numbered.as_deref() == Some(record.text.trim_start_matches('\u{feff}')) {
+                refuse!(
+                    "line {} repeats the header; remove it, or if it is a row, write its 0 as 0.0",
+                    record.line
+                );
             }
             let values = values(&record, &shape, places)?;
             marks.note(&record)?;

@@ -1,6 +1,5 @@
 //! A table's lines, each cut into cells and known as a comment or not.
 
-use std::iter::Chain;
 use std::vec;
 
 use csv::StringRecord;
@@ -71,7 +70,9 @@ impl Record {
 type Line = Result<(usize, String)>;
 
 pub(super) struct Records<'a> {
-    lines: Chain<vec::IntoIter<Line>, Lines<'a>>,
+    /// The lines that chose the separator. None is left once the table is open.
+    top: vec::IntoIter<(usize, String)>,
+    lines: Lines<'a>,
     pub(super) splitter: Splitter,
 }
 
@@ -97,8 +98,7 @@ impl<'a> Records<'a> {
         let voters: Vec<&str> =
             of_kind(Kind::Content).chain(of_kind(Kind::Marked)).map(before_remark).collect();
         let (splitter, last) = (Splitter::best_for(&voters), top.len());
-        let mut rest =
-            Self { lines: Vec::from_iter(top.into_iter().map(Ok)).into_iter().chain(lines), splitter };
+        let mut rest = Self { top: top.into_iter(), lines, splitter };
         let mut records: Vec<Record> = Vec::new();
         while records.last().is_none_or(|record| record.line < last)
             && let Some(record) = rest.next().transpose()?
@@ -106,6 +106,23 @@ impl<'a> Records<'a> {
             records.push(record);
         }
         Ok((records, rest))
+    }
+
+    /// The line of a row that has `skipped` rows before it, found without converting a number. Rows that are not
+    /// plainly so are not counted.
+    pub(super) fn find_row(&mut self, skipped: usize) -> Result<Option<usize>> {
+        let is_numeric =
+            |word: &&[u8]| matches!(word, [b'0'..=b'9', ..] | [b'+' | b'-' | b'.', .., b'0'..=b'9']);
+        self.lines.find_ahead(skipped, |line| {
+            let words = line.as_bytes().split(|byte| matches!(byte, b' ' | b'\t' | b',' | b';' | b'"'));
+            // No comment starts with a digit.
+            (line.starts_with(|c: char| c.is_ascii_digit()) || classify(line).0 == Kind::Content)
+                && words.filter(is_numeric).nth(1).is_some()
+        })
+    }
+
+    fn next_line(&mut self) -> Option<Line> {
+        self.top.next().map(Ok).or_else(|| self.lines.next())
     }
 
     fn record(&mut self, line: usize, mut text: String) -> Result<Record> {
@@ -123,7 +140,7 @@ impl<'a> Records<'a> {
                 let quoted = more.split('"').next().unwrap_or_default();
                 splitter.split(quoted).iter().filter_map(|cell| number(bare(cell))).count() >= 3
             };
-            match self.lines.next().transpose()? {
+            match self.next_line().transpose()? {
                 Some((_, more)) if joined < MAX_CELL_LINES && !is_row(&mut self.splitter, &more) => {
                     text.extend(["\n", &more]);
                 }
@@ -167,7 +184,8 @@ impl Iterator for Records<'_> {
     type Item = Result<Record>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let next = self.lines.find(|line| !line.as_ref().is_ok_and(|(_, text)| is_blank(text)))?;
+        let next = std::iter::from_fn(|| self.next_line())
+            .find(|line| !line.as_ref().is_ok_and(|(_, text)| is_blank(text)))?;
         Some(next.and_then(|(line, text)| self.record(line, text)))
     }
 }

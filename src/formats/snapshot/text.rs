@@ -7,10 +7,12 @@ use super::{Body, MAX_BODIES, Snapshot, check_count};
 use crate::error::{Result, refuse};
 use crate::formats::number_table::names::{self, NAMES};
 use crate::formats::number_table::{NumberTable, number};
+use crate::formats::text::{LINE, excerpt};
 use crate::formats::{Input, Reading};
 
 /// G in parsecs, solar masses and kilometres a second, the units that McLuster's header announces.
 const GRAVITY_PC_MSUN_KMS: f64 = 4.300_917_27e-3;
+const BY_DEFAULT: &str = " (by default)";
 
 pub(super) fn read(input: Input, given: Option<&Columns>) -> Result<Reading<Snapshot>> {
     let mut table = NumberTable::open(input)?;
@@ -33,8 +35,11 @@ pub(super) fn read(input: Input, given: Option<&Columns>) -> Result<Reading<Snap
     let (columns, source, mut ids) = columns_of(&mut table, given)?;
     if let Some(ids) = &mut ids {
         // ph4 begins with three numbers, and each of its rows with an id.
-        ids.are_certain = leading.len() == 3;
+        ids.are_certain = leading.len() == 3 || table.has_index();
     }
+    let doubt = table.preamble().find(|line| source == BY_DEFAULT && puts_mass_late(line)).map(|line| {
+        format!("{:?} is no header of {} columns, so the mass is taken to come first; if it does not, give `Columns`", excerpt(line, LINE), table.width())
+    });
     let Reading { value: mut bodies, mut layout, mut notes } =
         table.rows(&columns.places, MAX_BODIES, |record, row| {
             let place = || format!("line {}", record.line);
@@ -45,6 +50,7 @@ pub(super) fn read(input: Input, given: Option<&Columns>) -> Result<Reading<Snap
         })?;
     columns.share_mass(&mut bodies);
     layout += &source;
+    notes.extend(doubt);
     notes.extend(ids.and_then(|ids| ids.note()));
     if let Some((line, count)) = count {
         let found = bodies.len();
@@ -83,9 +89,18 @@ fn columns_of(table: &mut NumberTable, given: Option<&Columns>) -> Result<(Colum
         ),
         (None, None) => {
             let columns = Columns::by_width(width).or_else(|cause| refuse!("line {first}: {cause}"))?;
-            Ok((columns, " (by default)".into(), (width == 8).then(Ids::default)))
+            Ok((columns, BY_DEFAULT.into(), (width == 8).then(Ids::default)))
         }
     }
+}
+
+/// Whether a title or a comment lists the mass after the position or the velocity, as `pos(3) vel(3) mass` does.
+fn puts_mass_late(line: &str) -> bool {
+    let line = line.to_lowercase();
+    let first =
+        |names: &[&str]| line.split(|c: char| !c.is_alphabetic()).position(|word| names.contains(&word));
+    let vector = first(&["pos", "position", "positions", "xyz", "vel", "velocity", "velocities"]);
+    vector.is_some() && vector < first(&["mass", "masses"])
 }
 
 /// Whether the table begins with NEMO's N, 3 and t, on three lines or on one.

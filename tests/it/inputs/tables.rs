@@ -50,6 +50,32 @@ fn each_layout_gives_the_same_pair_and_is_named_in_the_report() {
 }
 
 #[test]
+fn pandas_numbered_header_is_no_body_beside_an_index_or_further_down() {
+    let (header, rows) = ("0,1,2,3,4,5,6\n", "3,1,0,0,0,0,0,0\n7,2,1,0,0,0,0,0\n");
+    for index in ["", "id", "Unnamed: 0"] {
+        assert_eq!(masses(&format!("{index},{header}{rows}")), Ok(vec![1.0, 2.0]), "{index}");
+    }
+    let appended = format!("{header}{}", PAIR.replace(' ', ",")).repeat(2);
+    assert!(masses(&appended).unwrap_err().contains("line 4 repeats the header"));
+}
+
+#[test]
+fn rows_past_the_limit_are_counted_before_any_is_converted() {
+    // Converting the rows in turn would stop at line 1001.
+    let text = "1 2 3\n".repeat(1000) + "1 2 x\n# 1 2 3\n\n" + &"1 2 3\n".repeat(1 << 22);
+    let complaint = nbody(&text, "--columns x,y,z").expect(2).stderr;
+    assert!(complaint.contains("line 4194307: the table is past the limit of 4194304 rows"), "{complaint}");
+}
+
+#[test]
+fn a_table_of_several_megabytes_keeps_every_row_in_order() {
+    let row = |mass| format!("{mass} 0 0 0 0 0 0{:1000}\r\n", "");
+    let text: String = (1..3000).map(row).collect();
+    assert_eq!(masses(&text), Ok((1..3000).map(f64::from).collect()));
+    assert!(masses(&(text + "1 0 0 0 0 0 x")).unwrap_err().contains("line 3000, column 7"));
+}
+
+#[test]
 fn whole_masses_before_an_eighth_column_are_no_ids() {
     let text = "5 0.5 1 0.25 0.1 0.2 0 0.01\n3 1.5 0 0.75 0 0.1 0.3 0.01\n";
     assert!(nbody(text, "").expect(2).stderr.contains("--columns m,x,y,z,vx,vy,vz,_"));
@@ -66,6 +92,9 @@ fn what_could_be_meant_otherwise_gets_a_note() {
     for (text, flags, note) in [
         (radius.to_owned(), "--columns x,y,vx,vy,m", "on line 2 is taken for the time"),
         (format!("0 1 2 3 4 5 6\n{PAIR}"), "", "line 1 numbers the columns"),
+        (format!("1 2 3 4 5 6 7\n{PAIR}"), "", "line 1 could number the columns"),
+        (format!("1 2 3 4 5 6 0\n{PAIR}"), "", "line 1 could number the columns"),
+        (format!("# pos(3) vel(3) mass\n{PAIR}"), "", "the mass is taken to come first"),
         (format!("{PAIR}#3 0 0 0 0 0 0\n"), "", "line 3 is like a row, but is a comment"),
         (
             "1 1 0 0 0 0 0 0\n2 1 1 0 0 0 0 0\n".to_owned(),
