@@ -6,9 +6,9 @@
 use std::fmt::Display;
 
 use super::common::Run;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::host::{self, FreeMemory};
-use crate::stream::{Backend, Variant};
+use crate::stream::{Backend, Gpu, Variant};
 
 /// Bytes for each element, the input included.
 #[derive(Clone, Copy)]
@@ -76,6 +76,18 @@ impl Footprint {
     /// Refuses `what`, of `count` elements, if the host cannot hold it on `backend`.
     pub(super) fn require_on(self, backend: &Backend, count: usize, what: impl Display) -> Result<()> {
         require(backend, self.on(backend) * count as f64, what)
+    }
+
+    /// The same for arrays that the user sizes. If a software driver would hold them, the lack is the driver's.
+    pub(super) fn require_arrays(self, gpu: &Gpu, count: usize, what: impl Display) -> Result<()> {
+        let backend = Backend::Gl(gpu.clone(), Variant::Tuned);
+        self.require_on(&backend, count, &what).map_err(|refusal| {
+            let bytes = (self.on(&backend) * count as f64) as u64 + fixed_bytes(&backend);
+            match FreeMemory::now().and_then(|free| free.shortage(bytes)) {
+                Some(cause) if gpu.device().software => Error::OutOfMemory(format!("{what} (it {cause})")),
+                _ => refusal,
+            }
+        })
     }
 
     /// The same for a run with its check, of whose input `held` bytes for each element are in memory already.

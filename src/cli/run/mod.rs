@@ -19,7 +19,7 @@ use super::watch::Watch;
 use crate::error::{Result, refuse};
 use crate::formats::atomic;
 use crate::program::{self, Plan, Program, Tolerance};
-use crate::stream::{Backend, Filter, Gpu, Source, Variant, Wrap};
+use crate::stream::{Filter, Gpu, Source, Wrap};
 
 const MAX_STEPS: u32 = 1_000_000_000;
 /// Past the largest texture of any driver.
@@ -219,11 +219,11 @@ impl Arguments {
         let plan = Plan::new(gpu, program)?;
         let numbers =
             plan.arrays().iter().map(|array| array.layout.shape.len() * array.layout.channels).sum();
-        memory::PROGRAM.require_on(
-            &Backend::Gl(gpu.clone(), Variant::Tuned),
-            numbers,
-            "a run of this size",
-        )?;
+        if let Some(largest) =
+            plan.arrays().iter().map(|array| array.layout.shape).max_by_key(|shape| shape.len())
+        {
+            memory::PROGRAM.require_arrays(gpu, numbers, format_args!("a run on arrays of {largest}"))?;
+        }
         if plan.expected_files().next().is_none() {
             if self.common.check {
                 refuse!(

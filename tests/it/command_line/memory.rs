@@ -45,9 +45,13 @@ fn a_size_past_the_memory_is_refused_at_once_with_its_need() {
             assert!(need > free && output.expect(2).stderr.contains(&format!("ulimit {limit}")), "{line}");
         }
     }
-    for line in ["run --size 8192", "life --image i.png --picture-size 8192", "grid poisson --size 4000"] {
+    for (line, code) in [
+        ("run --size 8192", 3),
+        ("life --image i.png --picture-size 8192", 2),
+        ("grid poisson --size 4000", 2),
+    ] {
         let output =
-            folder.run_within("-d 500000 -t 9", &format!("{line} --device llvmpipe --json")).expect(2);
+            folder.run_within("-d 500000 -t 9", &format!("{line} --device llvmpipe --json")).expect(code);
         assert!(need_and_free(&output).is_some(), "{line}");
     }
 }
