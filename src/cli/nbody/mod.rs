@@ -56,7 +56,7 @@ impl Arguments {
         let (until, settings) = (start.end_time(self.until), start.settings().clone());
         let [began, now] = start.times();
         let plan = self.outputs.plan(began, until)?;
-        let snapshots = self.outputs.series(&self.input, &plan, now)?;
+        let snapshots = self.outputs.series(&start, &plan)?;
         self.outputs.announce_replacement(&self.input);
         // A checkpoint keeps the settings for later steps.
         let precision = self.numerics.explain(&start, &run.backend, until > now || plan.checkpoint.is_some());

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::input::Input;
+use super::input::{Input, Start};
 use crate::cli::destination::{Destination, Writes};
 use crate::cli::report::notice;
 use crate::cli::series::Series;
@@ -72,27 +72,35 @@ impl Outputs {
         Ok(Plan { name: "nbody", clock: "t =", last: until, outputs, checkpoint })
     }
 
-    /// The snapshots from `now` on. It refuses, before any work, what it can see would replace another series.
-    pub(super) fn series(&self, input: &Input, plan: &Plan<f64>, now: f64) -> Result<Option<Series<'_>>> {
+    /// The snapshots from the start on. It refuses, before any work, what it can see would replace another series.
+    pub(super) fn series(&self, start: &Start, plan: &Plan<f64>) -> Result<Option<Series<'_>>> {
+        let [_, now] = start.times();
         let (Some(folder), Some(schedule)) = (&self.snapshots, plan.outputs) else { return Ok(None) };
         let series = Series::new(folder, |number| format!("snapshot-{number:06}.{}", self.snapshot_format));
         let due: Vec<_> = schedule.between(now, plan.last).collect();
         let (numbers, first) = (due.iter().map(|&(number, _)| number), due.first().copied());
         series.prepare(first.map_or(0, |(number, _)| number))?;
-        let clash = if input.checkpoint().is_none() {
-            // The first snapshot is judged as it is written, which is before any step.
-            series.first_taken(numbers.skip(1))
-        } else {
-            if let Some((number, _)) = first.filter(|&(_, time)| time == now) {
+        let clash = if let Start::Resumed(checkpoint, _) = start {
+            let at_start = first.filter(|&(_, time)| time == now);
+            if let Some((number, _)) = at_start {
                 series.resume_at(number);
             }
             // Under another --every, the same number stands for another time. Not every format keeps that.
-            let keeps_time = ["txt", "tipsy"].contains(&self.snapshot_format.as_str());
-            series.first_taken(numbers).filter(|&number| {
-                keeps_time
-                    && Snapshot::read(&series.path(number), None)
+            if ["txt", "tipsy"].contains(&self.snapshot_format.as_str()) {
+                series.first_taken(numbers).filter(|&number| {
+                    Snapshot::read(&series.path(number), None)
                         .map_or(true, |old| !due.contains(&(number, old.time)))
-            })
+                })
+            } else {
+                match checkpoint.snapshot_interval() {
+                    Some(interval) if interval == schedule.every => None,
+                    Some(_) => series.first_taken(numbers),
+                    None => series.first_taken(numbers.skip(at_start.is_some().into())),
+                }
+            }
+        } else {
+            // The first snapshot is judged as it is written, which is before any step.
+            series.first_taken(numbers.skip(1))
         };
         clash.map_or(Ok(()), |number| Err(series.refusal(number)))?;
         Ok(Some(series))
@@ -126,7 +134,8 @@ impl Outputs {
     /// The checkpoint, and the diagnostics so far.
     pub(super) fn write_progress(&self, simulation: &mut Simulation) -> Result<()> {
         if let Some(path) = &self.checkpoint {
-            simulation.checkpoint()?.write(path)?;
+            let interval = self.snapshots.as_ref().and(self.every);
+            simulation.checkpoint()?.with_snapshot_interval(interval).write(path)?;
         }
         atomic::together(|| self.write_history(simulation))
     }

@@ -56,6 +56,9 @@ pub(super) struct Run {
     /// What the energy error is measured from.
     pub(super) initial: Diagnostics,
     pub(super) history: Vec<Row>,
+    /// The time between the snapshots that the run last wrote, if it wrote any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) snapshot_interval: Option<f64>,
 }
 
 /// A run saved by [`Simulation::checkpoint`](super::Simulation::checkpoint).
@@ -108,6 +111,16 @@ impl Checkpoint {
     /// Replaces the file wholly or not at all, so that a kill at any moment leaves the last good checkpoint.
     pub fn write(&self, path: &Path) -> Result<()> {
         atomic::write(path, |out| out.write_all(&self.encode()?))
+    }
+
+    pub(crate) fn snapshot_interval(&self) -> Option<f64> {
+        self.run.snapshot_interval
+    }
+
+    /// Records the time between snapshots. A run that writes none keeps that of the run before it.
+    pub(crate) fn with_snapshot_interval(mut self, interval: Option<f64>) -> Self {
+        self.run.snapshot_interval = interval.or(self.run.snapshot_interval);
+        self
     }
 
     /// The settings that the run had, and will go on with.

@@ -95,6 +95,7 @@ impl Simulation {
             work: method.work(),
             initial: Diagnostics::default(),
             history: Vec::new(),
+            snapshot_interval: None,
         };
         let mut simulation = Self::assemble(run, plan, bodies.iter().map(|body| body.mass).collect(), method);
         simulation.cache = Cache { stars: Some(stars), forces, diagnostics: None };

@@ -66,11 +66,16 @@ fn a_resumed_run_may_repeat_its_snapshots_and_replaces_no_other() {
         let folder = Folder::new();
         let series = format!("--snapshots frames --snapshot-format {format} --every");
         // As after a kill, the series is ahead of the checkpoint.
-        folder.json(&format!("{NBODY} --until 0.2 --checkpoint run"));
-        folder.json(&format!("{NBODY} --until 0.4 {series} 0.1"));
+        folder.json(&format!("{NBODY} --until 0.2 --checkpoint run {series} 0.1"));
+        folder.json(&format!("{NBODY} --until 0.2 --checkpoint without-series"));
+        folder.json(&format!("{RESUME} --until 0.4 {series} 0.1"));
         let before = folder.contents();
+        // A run that had begun its work would save its checkpoint and its result.
+        let saved = "--checkpoint new --out end.txt";
         for line in [
-            format!("{RESUME} --until 0.6 {series} 0.2"),
+            format!("{RESUME} --until 0.6 {series} 0.2 {saved}"),
+            format!("{RESUME} --until 0.6 {series} 0.15 {saved}"),
+            format!("nbody --resume without-series --backend cpu --until 0.6 {series} 0.15 {saved}"),
             format!("{NBODY} --seed 2 --until 0.4 {series} 0.1"),
             format!("{NBODY} --seed 2 --until 0 {series} 0.1"),
         ] {
@@ -99,10 +104,10 @@ fn a_run_says_first_that_it_will_replace_another_runs_checkpoint() {
 #[test]
 fn a_snapshot_that_cannot_be_written_costs_neither_the_checkpoint_nor_the_result() {
     let folder = Folder::new();
-    folder.json(&format!("{NBODY} --until 0.1 --checkpoint run"));
+    let series = "--every 0.1 --snapshots frames --snapshot-format npy";
+    folder.json(&format!("{NBODY} --until 0.1 --checkpoint run {series}"));
     folder.json(&format!("{NBODY} --until 0.3 --out unbroken.txt"));
     fs::create_dir_all(folder.path("frames/snapshot-000003.npy")).unwrap();
-    let series = "--every 0.1 --snapshots frames --snapshot-format npy";
     let line = format!("{RESUME} --until 1 {series} --checkpoint run --out end.txt");
     folder.fails(&line, 2, &["snapshot-000003.npy", "t = 0.3; go on with --resume run"]);
     assert_eq!(Checkpoint::read(&folder.path("run")).unwrap().time(), 0.3);
