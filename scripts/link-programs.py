@@ -33,7 +33,7 @@ def open_context() -> None:
         sys.exit("the first EGL device has no OpenGL 3.3")
 
 
-def links(captured: str) -> bool:
+def complaint(captured: str) -> str | None:
     program, status = call("glCreateProgram"), c_int()
     _, *parts = re.split(r"\[(\w+) shader\]\n", captured)
     for stage, text in zip(parts[::2], parts[1::2], strict=True):
@@ -43,12 +43,18 @@ def links(captured: str) -> bool:
         call("glAttachShader", program, shader)
     call("glLinkProgram", program)
     call("glGetProgramiv", program, LINK_STATUS, byref(status))
-    return bool(status.value)
+    log = ctypes.create_string_buffer(1024)
+    call("glGetProgramInfoLog", program, len(log), None, log)
+    return None if status.value else log.value.decode().strip()
 
 
 open_context()
 programs = {path.read_text(): path for path in Path(sys.argv[1]).rglob("*.shader_test")}
-refused = [str(path) for text, path in programs.items() if not links(text)]
+faults = [f"{path}: {log}" for text, path in programs.items() if (log := complaint(text)) is not None]
+# A device with fewer texture units is given other shapes of these kernels.
+refused = [fault for fault in faults if "Too many fragment shader texture samplers" not in fault]
 renderer = call("glGetString", RENDERER, result=c_char_p).decode()
-print(f"{len(programs) - len(refused)} of {len(programs)} programs link on {renderer}", *refused, sep="\n")
-sys.exit(bool(refused) or not programs or "llvmpipe" in renderer)
+linked, too_wide = len(programs) - len(faults), len(faults) - len(refused)
+print(f"{linked} of {len(programs)} programs link on {renderer}; {too_wide} need more texture units")
+print(*refused, sep="\n", end="\n" if refused else "")
+sys.exit(bool(refused) or not linked or "llvmpipe" in renderer)
