@@ -72,7 +72,8 @@ vec4 width(ivec4 node, int count) { return 0.5 * vec4(min(node, 1) + min(count -
 void main() {
     ivec2 texel = this_texel();
     Window x = window(x_high, x_low), k = Window(filled(constant_k.x), filled(constant_k.y));
-    if (k_is_constant == 0) k = window(k_high, k_low);
+    // The min is 0. Given a branch on uniforms alone, zink 22 inlines them, and then loses a rounding error.
+    if (k_is_constant == min(texel.x, 0)) k = window(k_high, k_low);
 
     Pair row = sum(product(Pair(mass.xxxx, mass.yyyy), at(x, 0, 0)), outflow(k, x));
     vec4 area = width(2 * texel.x + ivec4(0, 1, 0, 1), nodes.x) * width(2 * texel.y + ivec4(0, 0, 1, 1), nodes.y);
