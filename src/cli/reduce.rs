@@ -61,6 +61,10 @@ impl Arguments {
         if let Some(path) = &self.out {
             npy::write(path, &[], [value])?;
         }
+        let name = format!("{operation:?}").to_lowercase();
+        super::trace::with(|trace| {
+            trace.note_answer(&format!("The host finishes the reduction: the {name} is {value:?}."))
+        });
         let mut report = run.finish()?;
         report.put("count", values.len()).number("value", value);
         run.check(&mut report, || input.judge_reduction(&run.backend, operation, value))?;

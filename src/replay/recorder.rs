@@ -225,4 +225,8 @@ impl Observer for Both {
     fn read_back(&mut self, array: &AnyArray, calls: Vec<String>) {
         self.0.iter().for_each(|(observer, _)| observer.borrow_mut().read_back(array, calls.clone()));
     }
+
+    fn prepared(&mut self, what: &str, calls: Vec<String>) {
+        self.0.iter().for_each(|(observer, _)| observer.borrow_mut().prepared(what, calls.clone()));
+    }
 }

@@ -240,6 +240,11 @@ impl Context {
         Ok((result?, calls))
     }
 
+    /// Explains the next call, if calls are being recorded.
+    pub(super) fn remark(&self, text: &str) {
+        self.recorded.borrow_mut().iter_mut().for_each(|calls| calls.push(format!("// {text}")));
+    }
+
     /// Bytes now held in textures and buffers, and the most ever held.
     pub(crate) fn memory(&self) -> (usize, usize) {
         self.memory.get()

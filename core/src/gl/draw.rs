@@ -91,7 +91,12 @@ impl Context {
                 gl.out_of_turn().draw_arrays(glow::TRIANGLES, 0, 1);
             }
         }
-        self.draw(primitive, 0..3, Rectangle::default())
+        self.remark(
+            "A draw through an empty scissor computes nothing. It makes the driver finish compiling.",
+        );
+        self.draw(primitive, 0..3, Rectangle::default())?;
+        self.remark("The pass itself:");
+        Ok(())
     }
 
     /// Draws `vertices`, computing only the texels inside `scissor`. The vertex shader makes each vertex

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use glow::HasContext;
 
 use super::context::{Context, Current};
+use super::recorder::call;
 use super::{Scalar, Uniform, UniformType, ValueType};
 use crate::error::Result;
 
@@ -63,10 +64,10 @@ impl Program {
                     ShaderStage::Compute => glow::COMPUTE_SHADER,
                 };
                 let shader = gl.create_shader(kind).map_err(|_| gl.made_nothing(&"a program"))?;
-                gl.shader_source(shader, text);
-                gl.compile_shader(shader);
+                call!(gl, shader_source(shader, text));
+                call!(gl, compile_shader(shader));
                 let log = (!gl.get_shader_compile_status(shader)).then(|| gl.get_shader_info_log(shader));
-                gl.attach_shader(id, shader);
+                call!(gl, attach_shader(id, shader));
                 // This only marks it: an attached shader lives as long as its program.
                 gl.delete_shader(shader);
                 if let Some(log) = log {
@@ -76,7 +77,7 @@ impl Program {
             for &(name, location) in placed {
                 gl.bind_frag_data_location(id, location as u32, name);
             }
-            gl.link_program(id);
+            call!(gl, link_program(id));
             gl.check(&"a program")?;
             if !gl.get_program_link_status(id) {
                 return Ok(Err(BuildFailure { stage: None, log: gl.get_program_info_log(id) }));

@@ -25,6 +25,13 @@ pub(super) fn spell_call(function: &str, arguments: &[String]) -> String {
         _ => word[..1].to_uppercase() + &word[1..],
     });
     let name = words.collect::<String>().replace("U8v", "");
+    // These two take an enumerant as a signed integer.
+    let mut arguments = arguments.to_vec();
+    if let ("tex_image_2d" | "tex_parameter_i32", Some(third)) = (function, arguments.get_mut(2))
+        && let Some(name) = third.parse().ok().and_then(enumerant)
+    {
+        *third = name;
+    }
     format!("gl{name}({})", arguments.join(", "))
 }
 
@@ -63,6 +70,21 @@ fn enumerant(value: u32) -> Option<String> {
         glow::R32F => "R32F",
         glow::RG32F => "RG32F",
         glow::RGBA32F => "RGBA32F",
+        glow::R32I => "R32I",
+        glow::RG32I => "RG32I",
+        glow::RGBA32I => "RGBA32I",
+        glow::R32UI => "R32UI",
+        glow::RG32UI => "RG32UI",
+        glow::RGBA32UI => "RGBA32UI",
+        glow::NEAREST => "NEAREST",
+        glow::LINEAR => "LINEAR",
+        glow::CLAMP_TO_EDGE => "CLAMP_TO_EDGE",
+        glow::REPEAT => "REPEAT",
+        glow::MIRRORED_REPEAT => "MIRRORED_REPEAT",
+        glow::TEXTURE_MIN_FILTER => "TEXTURE_MIN_FILTER",
+        glow::TEXTURE_MAG_FILTER => "TEXTURE_MAG_FILTER",
+        glow::TEXTURE_WRAP_S => "TEXTURE_WRAP_S",
+        glow::TEXTURE_WRAP_T => "TEXTURE_WRAP_T",
         _ => return None,
     };
     Some(format!("GL_{name}"))
@@ -107,8 +129,12 @@ arguments! {
     Option<glow::NativeBuffer> => |object| object.map_or(0, |object| object.0.get()).to_string(),
     Option<glow::NativeProgram> => |object| object.map_or(0, |object| object.0.get()).to_string(),
     Option<&glow::NativeUniformLocation> => |location| location.map_or(-1, |at| i64::from(at.0)).to_string(),
+    glow::NativeProgram => |object| object.0.to_string(),
+    glow::NativeShader => |object| object.0.to_string(),
+    &str => |text| format!("<{} lines>", text.lines().count()),
     glow::PixelUnpackData<'_> => |pixels| match pixels {
         glow::PixelUnpackData::BufferOffset(offset) => offset.to_string(),
+        glow::PixelUnpackData::Slice(None) => "NULL".to_owned(),
         glow::PixelUnpackData::Slice(_) => "<host memory>".to_owned(),
     },
     glow::PixelPackData<'_> => |pixels| match pixels {

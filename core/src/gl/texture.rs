@@ -61,11 +61,12 @@ impl Texture {
         context.count_memory(texture.bytes() as isize);
         let (internal, transfer, kind) = format.enumerants();
         let (width, height, nothing) = (width as i32, height as i32, PixelUnpackData::Slice(None));
+        let internal = internal as i32;
         // The default filter wants mipmaps, and without them every fetch returns (0, 0, 0, 1).
         texture.bind_with_sampling(&gl);
         // SAFETY: current, and no memory is passed.
         unsafe {
-            gl.tex_image_2d(glow::TEXTURE_2D, 0, internal as i32, width, height, 0, transfer, kind, nothing);
+            call!(gl, tex_image_2d(glow::TEXTURE_2D, 0, internal, width, height, 0, transfer, kind, nothing));
         }
         gl.check(subject)?;
         Ok(texture)
@@ -81,12 +82,12 @@ impl Texture {
         let (filter, wrap) = (self.sampling.0.enumerant(), self.sampling.1.enumerant());
         // SAFETY: current.
         unsafe {
-            gl.bind_texture(glow::TEXTURE_2D, Some(self.id));
+            call!(gl, bind_texture(glow::TEXTURE_2D, Some(self.id)));
             for scale in [glow::TEXTURE_MIN_FILTER, glow::TEXTURE_MAG_FILTER] {
-                gl.tex_parameter_i32(glow::TEXTURE_2D, scale, filter as i32);
+                call!(gl, tex_parameter_i32(glow::TEXTURE_2D, scale, filter as i32));
             }
             for axis in [glow::TEXTURE_WRAP_S, glow::TEXTURE_WRAP_T] {
-                gl.tex_parameter_i32(glow::TEXTURE_2D, axis, wrap as i32);
+                call!(gl, tex_parameter_i32(glow::TEXTURE_2D, axis, wrap as i32));
             }
         }
     }

@@ -25,9 +25,12 @@ impl AnyArray {
             gpu.texture_size(shape).map_err(|error| Error::Input(format!("array '{name}': {error}")))?;
         let mebibytes = (size[0] * size[1] * format.bytes()).div_ceil(1 << 20);
         let subject = format!("array '{name}' ({shape} {format}, {mebibytes} MiB)");
-        let texture = Texture::new(gpu.context(), format, size, &subject)?;
-        texture.label(name);
-        texture.clear(texture.whole(), [0; 4])?;
+        let texture =
+            gpu.observed_preparation(format_args!("Make array '{name}' ({shape} {format})"), || {
+                let texture = Texture::new(gpu.context(), format, size, &subject)?;
+                texture.label(name);
+                texture.clear(texture.whole(), [0; 4]).map(|()| texture)
+            })?;
         texture.check(&subject)?;
         Ok(Self { name: name.to_owned(), shape, texture, gpu: gpu.clone() })
     }
@@ -95,12 +98,15 @@ impl AnyArray {
     /// Replaces the elements of a region, given row by row in the host's byte order.
     pub fn upload_bytes(&mut self, region: Region, mut bytes: &[u8]) -> Result<()> {
         self.gpu.count_upload(bytes.len());
-        for area in self.pieces(&region, bytes.len())? {
-            let (piece, rest) = bytes.split_at(area.area() * self.texture.format.bytes());
-            self.texture.write(area, piece)?;
-            bytes = rest;
-        }
-        Ok(())
+        let (length, pieces) = (bytes.len(), self.pieces(&region, bytes.len())?);
+        self.gpu.observed_preparation(format_args!("Upload {length} bytes to {self}"), || {
+            for area in pieces {
+                let (piece, rest) = bytes.split_at(area.area() * self.texture.format.bytes());
+                self.texture.write(area, piece)?;
+                bytes = rest;
+            }
+            Ok(())
+        })
     }
 
     /// Waits for the passes queued so far, and reads a region back, row by row, into a slice of its size.

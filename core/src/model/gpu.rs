@@ -136,7 +136,9 @@ impl Gpu {
             // Building may take a readback, and the wait for earlier passes is no part of compiling.
             self.finish()?;
         }
-        let compiled = Rc::new(self.compiling(|| Compiled::build(self, vertex, fragment))?);
+        let name = fragment.name().to_owned();
+        let build = || self.compiling(|| Compiled::build(self, vertex, fragment));
+        let compiled = Rc::new(self.observed_preparation(format_args!("Compile {name}"), build)?);
         self.0.programs.borrow_mut().insert(key, Rc::clone(&compiled));
         Ok(Kernel { gpu: self.clone(), compiled })
     }

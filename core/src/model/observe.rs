@@ -1,6 +1,7 @@
 //! Watching passes as they are drawn, for traces and for tests of the shaders.
 
 use std::cell::RefCell;
+use std::fmt::Display;
 use std::rc::Rc;
 
 use super::{AnyArray, Gpu, Pass, Stage};
@@ -37,6 +38,10 @@ pub trait Observer {
 
     /// Called after each readback, with the GL calls that it took.
     fn read_back(&mut self, _array: &AnyArray, _calls: Vec<String>) {}
+
+    /// Called after an array is made, after an upload and after a kernel is compiled, with that in words and the GL
+    /// calls that it took.
+    fn prepared(&mut self, _what: &str, _calls: Vec<String>) {}
 }
 
 impl Gpu {
@@ -90,8 +95,21 @@ impl Gpu {
         })
     }
 
+    pub(super) fn observed_preparation<T>(
+        &self,
+        what: impl Display,
+        work: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
+        self.with_observer(|observer| {
+            let Some(observer) = observer else { return work() };
+            let (result, calls) = self.context().record(work)?;
+            observer.prepared(&what.to_string(), calls);
+            Ok(result)
+        })
+    }
+
     /// Takes the observer out while `work` runs, so that it never sees its own doings.
-    fn with_observer(&self, work: impl FnOnce(Option<&mut dyn Observer>) -> Result<()>) -> Result<()> {
+    fn with_observer<T>(&self, work: impl FnOnce(Option<&mut dyn Observer>) -> Result<T>) -> Result<T> {
         let Some(observer) = self.observe(None) else { return work(None) };
         let result = work(Some(&mut *observer.borrow_mut()));
         self.observe(Some(observer));

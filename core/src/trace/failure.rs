@@ -115,8 +115,14 @@ impl Recording {
         if self.failures.count > MAX_FAILURES {
             return;
         }
-        let mut step =
-            json!({"failure": subject, "cause": cause, "after": self.passes, "inputs": [], "outputs": []});
+        let mut step = json!({
+            "failure": subject,
+            "cause": cause,
+            "after": self.passes,
+            "readbacks": self.readbacks,
+            "inputs": [],
+            "outputs": [],
+        });
         if let Some(evidence) = evidence {
             let difference =
                 |[a, e]: [f64; 2]| if Comparison::scalar("", a, e, 0.0).ok() { 0.0 } else { a - e };

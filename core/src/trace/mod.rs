@@ -17,6 +17,7 @@
 mod excerpt;
 mod failure;
 mod page;
+mod preparation;
 mod selection;
 
 use std::cell::RefCell;
@@ -33,6 +34,7 @@ use crate::model::{AnyArray, Blend, Gpu, Pass, Region, Shape, Stage};
 pub use crate::model::{Geometry, Observer, PassRecord, PassState};
 use excerpt::Excerpts;
 use failure::{Evidence, Failures, Layout};
+use preparation::Preparations;
 use selection::Selection;
 
 /// The most GL calls and the most numbers of one uniform that a step lists.
@@ -100,6 +102,11 @@ impl Trace {
         self.0.borrow_mut().add_failure(subject, cause, None);
     }
 
+    /// Notes the run's answer, in a sentence. The page shows it in its header and with its last step.
+    pub fn note_answer(&self, answer: &str) {
+        answer.clone_into(&mut self.0.borrow_mut().answer);
+    }
+
     /// How many passes were kept, and how many were drawn.
     pub fn passes(&self) -> (usize, u64) {
         let recording = self.0.borrow();
@@ -108,18 +115,7 @@ impl Trace {
 
     /// Writes the page's HTML, under a `heading`.
     pub fn write(&self, mut out: impl io::Write, heading: &str) -> io::Result<()> {
-        let recording = self.0.borrow();
-        let data = json!({
-            "command": heading,
-            "renderer": recording.renderer,
-            "passes": recording.passes,
-            "selection": recording.selection.statement(),
-            "failures": recording.failures.count,
-            "files": recording.files,
-            "texels": recording.excerpts.encoded(),
-            "steps": recording.steps,
-        });
-        page::write(&mut out, &data)
+        page::write(&mut out, &self.0.borrow().data(heading))
     }
 }
 
@@ -140,13 +136,16 @@ struct Recording {
     steps: Vec<Json>,
     /// All that the run has made, kept or not.
     passes: u64,
+    readbacks: u64,
     passes_kept: usize,
+    preparations: Preparations,
+    answer: String,
 }
 
 impl Observer for Recording {
     fn wants(&mut self, pass: &Pass<'_>) -> bool {
         self.passes += 1;
-        self.selection.keeps(self.passes, pass.kernel.compiled.name(), self.excerpts.bytes())
+        self.keeps(pass.kernel.compiled.name())
     }
 
     fn drawn(&mut self, PassRecord { pass, targets, stage, calls }: PassRecord<'_, '_>) -> Result<()> {
@@ -172,6 +171,8 @@ impl Observer for Recording {
         self.passes_kept += 1;
         self.steps.push(json!({
             "pass": self.passes,
+            "readbacks": self.readbacks,
+            "before": self.preparations.take(),
             "shader": compiled.name(),
             "draws": describe_geometry(pass, stage),
             "defines": compiled.fragment.defines,
@@ -187,18 +188,52 @@ impl Observer for Recording {
 
     fn read_back(&mut self, array: &AnyArray, calls: Vec<String>) {
         self.failures.note_readback(array);
-        if !self.selection.keeps(self.passes, READBACK, self.excerpts.bytes()) {
+        self.readbacks += 1;
+        if !self.keeps(READBACK) {
             return;
         }
         // A driver that fails here fails the run's own next readback too, which reports it.
         if let Ok(source) = self.binding("GL_COLOR_ATTACHMENT0", READBACK, array) {
-            self.steps
-                .push(json!({"after": self.passes, "inputs": [source], "calls": abridged(calls, MAX_CALLS)}));
+            self.steps.push(json!({
+                "after": self.passes,
+                "readbacks": self.readbacks,
+                "before": self.preparations.take(),
+                "inputs": [source],
+                "calls": abridged(calls, MAX_CALLS),
+            }));
         }
+    }
+
+    fn prepared(&mut self, what: &str, calls: Vec<String>) {
+        self.preparations.note(what, calls);
     }
 }
 
 impl Recording {
+    fn data(&self, heading: &str) -> Json {
+        json!({
+            "command": heading,
+            "renderer": self.renderer,
+            "passes": self.passes,
+            "readbacks": self.readbacks,
+            "answer": self.answer,
+            "selection": self.selection.statement(),
+            "failures": self.failures.count,
+            "files": self.files,
+            "texels": self.excerpts.encoded(),
+            "steps": self.steps,
+        })
+    }
+
+    /// Whether the present step is kept. What prepared for it goes with it.
+    fn keeps(&mut self, shader: &str) -> bool {
+        let keeps = self.selection.keeps(self.passes, shader, self.excerpts.bytes());
+        if !keeps {
+            self.preparations = Preparations::default();
+        }
+        keeps
+    }
+
     /// An array, the place in OpenGL that it was bound to, and the shader's name for that place.
     fn binding(&mut self, place: &str, variable: &str, array: &AnyArray) -> Result<Json> {
         self.renderer.clone_from(&array.gpu.device().renderer);

@@ -1,56 +1,49 @@
-// The list of steps, and the step that is shown. A step with no `pass` is a failure or a readback.
+// The trace's page: the list of steps, and all that is known of the one that is shown.
 
-const byId = (id) => document.getElementById(id);
+import { isFailure, showStep, titleOf } from "./step.js";
+import { byId, chip, colourKey, element } from "./textures.js";
+
+/** @typedef {import("./step.js").Step} Step */
+
+/** @type {import("./step.js").Trace} */
+const trace = JSON.parse(byId("trace").textContent ?? "");
+/** @param {number} count @param {string} noun */
 const plural = (count, noun, ending = "s") => `${count} ${noun}${count === 1 ? "" : ending}`;
 const PLAY_MILLISECONDS = 700;
 let current = 0;
-let player = null;
+let player = 0;
 
-const isFailure = (step) => "failure" in step;
-
-function titleOf(step) {
-  if (isFailure(step)) return `Failed: ${step.failure}`;
-  return step.pass ? `Pass ${step.pass}: ${step.shader}` : "Readback";
+/** What follows `#` in a step's address. A pass's is its number. @param {Step} step */
+function addressOf(step) {
+  if (isFailure(step)) return `failure-${trace.steps.filter(isFailure).indexOf(step) + 1}`;
+  return step.pass ? String(step.pass) : `readback-${step.readbacks}`;
 }
 
 function listSteps() {
-  const chips = (bindings) => bindings.flatMap((binding) => [chip(binding, binding.texture), " "]);
-  let passesListed = 0;
-  const noteGap = (passesDrawn) => {
-    const missing = passesDrawn - passesListed;
-    if (missing > 0) byId("steps").append(element("li", "gap", `${plural(missing, "pass", "es")} not kept`));
+  /** @param {Step["inputs"]} bindings */
+  const chips = (bindings) => bindings.flatMap((binding) => [chip(binding, String(binding.texture)), " "]);
+  let [passesListed, readbacksListed] = [0, 0];
+  /** @param {number} passes @param {number} readbacks */
+  const noteGaps = (passes, readbacks) => {
+    const gaps = [plural(passes - passesListed, "pass", "es"), plural(readbacks - readbacksListed, "readback")];
+    const real = gaps.filter((gap) => !gap.startsWith("0"));
+    byId("steps").append(...real.map((gap) => element("li", "gap", `${gap} not kept`)));
   };
   trace.steps.forEach((step, index) => {
-    noteGap(step.pass ? step.pass - 1 : step.after);
-    passesListed = step.pass ?? step.after;
-    const flow = element("div", "", ...chips(step.inputs), "→ ", ...(step.pass ? chips(step.outputs) : ["host"]));
+    const isReadback = !step.pass && !isFailure(step);
+    noteGaps(step.pass ? step.pass - 1 : (step.after ?? 0), step.readbacks - Number(isReadback));
+    [passesListed, readbacksListed] = [step.pass ?? step.after ?? 0, step.readbacks];
+    const flow = element("div", "", ...chips(step.inputs), "→ ", ...(step.outputs ? chips(step.outputs) : ["host"]));
     const button = isFailure(step)
       ? element("button", "failed", titleOf(step))
       : element("button", "", step.pass ? `${step.pass} ${step.shader}` : "readback", flow);
     button.addEventListener("click", () => show(index));
     byId("steps").append(element("li", "", button));
   });
-  noteGap(trace.passes);
+  noteGaps(trace.passes, trace.readbacks);
 }
 
-// What a student should notice about this step.
-function storyOf(step, index) {
-  if (isFailure(step)) return step.inputs.length ? `${step.cause}. A ring marks it.` : `${step.cause}.`;
-  if (!step.pass) return "glReadPixels waits for every queued pass, then copies texels to the host.";
-  const sentences = [`It draws ${step.draws}.`];
-  const before = trace.steps.slice(0, index).findLast((other) => other.shader === step.shader);
-  const share = (some, others) => some.some((one) => others.some((other) => one.texture === other.texture));
-  if (before?.pass === step.pass - 1 && share(before.outputs, step.inputs) && share(before.inputs, step.outputs)) {
-    sentences.push("Ping-pong: the textures have swapped roles since the last pass.");
-  }
-  if (step.outputs.length > 1) sentences.push(`Each fragment fills ${step.outputs.length} render targets at once.`);
-  const [from, to] = [step.inputs[0]?.size, step.outputs[0].size];
-  if (from && from[0] * from[1] > to[0] * to[1] && step.shader.includes("reduce")) {
-    sentences.push(`A reduction: ${from.join("x")} texels become ${to.join("x")}.`);
-  }
-  return sentences.join(" ");
-}
-
+/** @param {string} text */
 function highlighted(text) {
   const comment = String.raw`//.*|/\*[^]*?\*/`;
   const keyword = String.raw`#\w+|\b(?:uniform|in|out|flat|layout|const|if|else|for|while|return|discard|void|bool|u?int|float|[biu]?vec\d|mat\d|[iu]?sampler2D)\b`;
@@ -63,64 +56,69 @@ function highlighted(text) {
   return code;
 }
 
-function sourceOf(step) {
-  if (!step.pass) return ["None: a readback runs no shader."];
-  const defines = step.defines.map(([name, value]) => `#define ${name} ${value}`).join("\n");
-  const files = [...new Set([...step.fragment, ...step.vertex])].map((number) => {
+/** @param {Step} step */
+function sourceOf({ pass, defines = [], fragment = [], vertex = [] }) {
+  if (!pass) return ["None: a readback runs no shader."];
+  const macros = defines.map(([name, value]) => `#define ${name} ${value}`).join("\n");
+  const files = [...new Set([...fragment, ...vertex])].map((number) => {
     const [name, text] = trace.files[number];
     const file = element("details", "", element("summary", "", name), highlighted(text));
     // The quad's vertex shader is the same in every pass; any other is half of the method.
-    file.open = number === step.fragment[0] || (number === step.vertex[0] && name !== "quad.vert");
+    file.open = number === fragment[0] || (number === vertex[0] && name !== "quad.vert");
     return file;
   });
-  return defines ? [highlighted(defines), ...files] : files;
+  return macros ? [highlighted(macros), ...files] : files;
 }
 
-// Textures are drawn to one scale, so that a reduction is seen to shrink them; but none is too small to point at.
-function showTextures(step) {
-  const all = [...step.inputs, ...(step.outputs ?? [])];
-  const longest = Math.max(...all.flatMap((binding) => binding.size));
-  const pictures = all.reduce((count, binding) => count + binding.channels, 0);
-  const room = pictures > 4 ? 96 : pictures > 2 ? 192 : 256;
-  const card = (binding) => textureCard(binding, Math.max(48, (room * Math.max(...binding.size)) / longest));
-  byId("inputs").replaceChildren(...step.inputs.map(card));
-  byId("outputs").replaceChildren(...(step.outputs?.map(card) ?? ["The host's memory."]));
-}
-
+/** @param {number} index */
 function show(index) {
   const step = trace.steps[index];
   if (!step) return;
   current = index;
-  probe.hidden = true;
-  byId("title").textContent = titleOf(step);
-  byId("story").textContent = storyOf(step, index);
-  document.querySelector("main").className = isFailure(step) ? "failed" : "";
-  const headings = !isFailure(step) ? ["Read", "Written"] : step.inputs.length ? ["Compared", "Computed less expected"] : ["", ""];
-  [byId("read").textContent, byId("written").textContent] = headings;
-  showTextures(step);
+  showStep(trace, index);
+  byId("notice").textContent = "";
+  byId("details").hidden = isFailure(step);
   byId("source").replaceChildren(...sourceOf(step));
+  /** @param {string[]} cells */
   const row = (cells) => element("tr", "", ...cells.map((cell) => element("td", "", cell)));
   byId("uniforms").replaceChildren(...(step.uniforms?.length ? step.uniforms : [["none"]]).map(row));
-  byId("calls").textContent = step.calls?.join("\n");
-  byId("previous").disabled = index === 0;
-  byId("next").disabled = index === trace.steps.length - 1;
+  const before = (step.before ?? []).map(({ what, calls }) =>
+    element("details", "", element("summary", "", what), element("pre", "", calls.join("\n"))),
+  );
+  byId("before").replaceChildren(...(before.length ? [element("h3", "", "Just before, on the host"), ...before] : []));
+  byId("calls").textContent = step.calls?.join("\n") ?? "";
+  byId("previous").ariaDisabled = String(index === 0);
+  byId("next").ariaDisabled = String(index === trace.steps.length - 1);
+  // The list is one stop for the tab key.
   const buttons = byId("steps").querySelectorAll("button");
-  buttons.forEach((button, place) => button.setAttribute("aria-current", place === index));
-  buttons[index].scrollIntoView({ block: "nearest" });
-  history.replaceState(null, "", `#${index + 1}`);
+  buttons.forEach((button, place) => {
+    Object.assign(button, { ariaCurrent: String(place === index), tabIndex: place === index ? 0 : -1 });
+  });
+  buttons[index].scrollIntoView({ block: "nearest", inline: "nearest" });
+  if (byId("steps").contains(document.activeElement)) buttons[index].focus();
+  else if (document.activeElement === document.body) byId("pane").focus();
+  byId("pane").scrollTop = 0;
+  history.replaceState(null, "", `#${addressOf(step)}`);
 }
 
 function togglePlay() {
   clearInterval(player);
-  player = player ? null : setInterval(() => show((current + 1) % trace.steps.length), PLAY_MILLISECONDS);
+  player = player ? 0 : window.setInterval(() => show((current + 1) % trace.steps.length), PLAY_MILLISECONDS);
   byId("play").textContent = player ? "Pause" : "Play";
 }
 
 function showStepInAddress() {
-  const index = Number(location.hash.slice(1)) - 1;
-  show(trace.steps[index] ? index : Math.max(0, trace.steps.findIndex(isFailure)));
+  const address = location.hash.slice(1);
+  const index = trace.steps.findIndex((step) => addressOf(step) === address);
+  if (index >= 0 || !/^\d+$/.test(address)) {
+    return show(index >= 0 ? index : Math.max(0, trace.steps.findIndex(isFailure)));
+  }
+  const distances = trace.steps.map(({ pass }) => (pass ? Math.abs(pass - Number(address)) : Infinity));
+  show(distances.indexOf(Math.min(...distances)));
+  byId("notice").textContent = `Pass ${address} is not in this trace. This is the nearest that is.`;
 }
 
+/** @type {Record<string, () => void>} */
 const KEYS = {
   ArrowLeft: () => show(current - 1),
   ArrowRight: () => show(current + 1),
@@ -128,23 +126,29 @@ const KEYS = {
   End: () => show(trace.steps.length - 1),
   p: togglePlay,
 };
+/** @type {typeof KEYS} */
+const KEYS_IN_LIST = { ...KEYS, ArrowUp: KEYS.ArrowLeft, ArrowDown: KEYS.ArrowRight };
 
 document.title = byId("command").textContent = trace.command;
 const failuresShown = trace.steps.filter(isFailure).length;
-byId("summary").textContent = trace.steps.length
-  ? (trace.renderer ? `${plural(trace.passes, "pass", "es")} on ${trace.renderer}. ${trace.selection} ` : "") +
-    (trace.failures > failuresShown ? `Of ${trace.failures} failures, these are the first ${failuresShown}. ` : "") +
-    "Step with the arrow keys, and point at a texel for its value. Row 0 is on top."
+byId("brief").textContent = trace.steps.length
+  ? `${plural(trace.passes, "pass", "es")}. ${trace.answer}`
   : "This command drew no pass.";
-document.querySelector("main").hidden = trace.steps.length === 0;
+byId("summary").textContent =
+  (trace.renderer ? `Drawn on ${trace.renderer}. ${trace.selection} ` : "") +
+  (trace.failures > failuresShown ? `Of ${trace.failures} failures, these are the first ${failuresShown}. ` : "") +
+  "Step with the left and right arrows. Point at a texel for its value, or tab to its picture and use the arrows.";
+byId("pane").hidden = trace.steps.length === 0;
+byId("flow").after(colourKey());
 byId("previous").addEventListener("click", KEYS.ArrowLeft);
 byId("next").addEventListener("click", KEYS.ArrowRight);
 byId("play").addEventListener("click", togglePlay);
 addEventListener("hashchange", showStepInAddress);
 addEventListener("keydown", (event) => {
-  if (KEYS[event.key] && !(event.altKey || event.ctrlKey || event.metaKey)) {
+  const act = (byId("steps").contains(document.activeElement) ? KEYS_IN_LIST : KEYS)[event.key];
+  if (act && !(event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey)) {
     event.preventDefault();
-    KEYS[event.key]();
+    act();
   }
 });
 listSteps();

@@ -94,12 +94,43 @@ impl Browser {
         self.call("Input.dispatchKeyEvent", json!({"type": "keyDown", "key": key}));
     }
 
-    /// Moves the pointer to these shares of an element's width and height, and returns the place.
-    pub fn point(&mut self, selector: &str, [across, down]: [f64; 2]) -> Value {
-        let mut event = self.evaluate(&format!(
+    /// A key that the browser itself acts on, which it knows only by its code.
+    pub fn press_coded(&mut self, key: &str, code: u32) {
+        self.call(
+            "Input.dispatchKeyEvent",
+            json!({"type": "rawKeyDown", "key": key, "windowsVirtualKeyCode": code}),
+        );
+    }
+
+    pub fn touch(&mut self, selector: &str, shares: [f64; 2]) {
+        let place = self.place(selector, shares);
+        self.call("Input.dispatchTouchEvent", json!({"type": "touchStart", "touchPoints": [place]}));
+        self.call("Input.dispatchTouchEvent", json!({"type": "touchEnd", "touchPoints": []}));
+    }
+
+    pub fn resize(&mut self, [width, height]: [u32; 2]) {
+        let metrics = json!({"width": width, "height": height, "deviceScaleFactor": 1, "mobile": false});
+        self.call("Emulation.setDeviceMetricsOverride", metrics);
+    }
+
+    /// Waits until `condition` holds in the page.
+    #[track_caller]
+    pub fn wait_until(&mut self, condition: &str) {
+        let mut tries = (0..600).inspect(|_| std::thread::sleep(Duration::from_millis(50)));
+        assert!(tries.any(|_| self.evaluate(condition) == true), "{condition}");
+    }
+
+    /// Where these shares of an element's width and height are.
+    fn place(&mut self, selector: &str, [across, down]: [f64; 2]) -> Value {
+        self.evaluate(&format!(
             "((box) => ({{x: box.left + {across} * box.width, y: box.top + {down} * box.height}}))\
              (document.querySelector({selector:?}).getBoundingClientRect())"
-        ));
+        ))
+    }
+
+    /// Moves the pointer there, and returns the place.
+    pub fn point(&mut self, selector: &str, shares: [f64; 2]) -> Value {
+        let mut event = self.place(selector, shares);
         event["type"] = "mouseMoved".into();
         self.call("Input.dispatchMouseEvent", event.clone());
         event

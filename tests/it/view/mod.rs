@@ -5,6 +5,7 @@ mod course;
 mod files;
 mod pixels;
 mod trace;
+mod trace_reading;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod wayland;
 #[cfg(all(feature = "window", target_os = "linux"))]

@@ -13,7 +13,7 @@ fn the_page_shows_the_technique() {
     }
 }
 
-fn open(browser: &mut Browser, folder: &Folder, line: &str) {
+pub(super) fn open(browser: &mut Browser, folder: &Folder, line: &str) {
     folder.json(&format!("{line} --kernel classic --trace trace"));
     assert_eq!(std::fs::read_dir(folder.path("trace")).unwrap().count(), 1);
     browser.open(&folder.path("trace/index.html"));
