@@ -84,7 +84,12 @@ fn summarise(ArrayPlan { name, layout, .. }: &ArrayPlan, data: &Data, report: &m
     let show = |number: f64| {
         if layout.scalar == Scalar::Float { format!("{:?}", number as f32) } else { number.to_string() }
     };
-    report.append(format!("'{name}' is {layout}, from {} to {}\n", show(least), show(most)));
+    let range = if least.is_nan() {
+        "with no finite value".to_owned()
+    } else {
+        format!("from {} to {}", show(least), show(most))
+    };
+    report.append(format!("'{name}' is {layout}, {range}\n"));
     json!({
         "name": name,
         "channels": layout.channels,

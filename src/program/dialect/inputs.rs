@@ -153,15 +153,22 @@ impl Stage {
         }
         let attributes = self.inputs("attribute");
         let read = Vec::from_iter(attributes.iter().filter(|attribute| self.mentions(attribute)));
-        let is_sole = read.len() == 1 && fills.is_empty();
-        for attribute in &read {
-            let name = attribute.name.to_lowercase();
-            let is_named = |parts: &[&str]| parts.iter().any(|part| name.contains(part));
+        let is_named = |attribute: &Variable, parts: &[&str]| {
+            parts.iter().any(|part| attribute.name.to_lowercase().replace("vertex", "vert").contains(part))
+        };
+        // Only one is the corner: beside `aVertexPosition`, `aVertexColor` is not.
+        let has_corner = self.has("gl_Vertex") || self.has("ftransform");
+        let corner = read.iter().position(|each| is_named(each, &["pos"])).or_else(|| {
+            let is_vertex = |each: &Variable| is_named(each, &["vert"]) && !is_named(each, &["uv", "coord"]);
+            let is_sole = read.len() == 1 && fills.is_empty();
+            read.iter().position(|each| is_sole || (!has_corner && is_vertex(each)))
+        });
+        let is_placed = corner.is_some() || has_corner || self.has("gl_VertexID");
+        for (index, attribute) in read.iter().enumerate() {
+            let is_coordinate = is_placed && is_named(attribute, &["uv", "coord", "tex"]);
             let value = match attribute.kind.as_str() {
-                "vec2" | "vec3" | "vec4" if is_sole || is_named(&["pos"]) => position,
-                "vec2" | "vec3" | "vec4" if is_named(&["uv", "coord"]) => coordinate,
-                "vec2" | "vec3" | "vec4" if is_named(&["vert"]) => position,
-                "vec2" | "vec3" | "vec4" if is_named(&["tex"]) => coordinate,
+                "vec2" | "vec3" | "vec4" if corner == Some(index) => position,
+                "vec2" | "vec3" | "vec4" if is_coordinate => coordinate,
                 _ => {
                     let remedy = "a vertex shader is given one position, as a vector; of several attributes, that has \
                                   `pos` in its name, and a texture coordinate has `uv` or `coord`";

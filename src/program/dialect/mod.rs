@@ -5,6 +5,7 @@ mod legacy;
 mod shadertoy;
 mod stage;
 mod variables;
+mod zeros;
 
 pub(super) use shadertoy::Frame;
 use stage::Stage;
@@ -63,6 +64,9 @@ impl Translation {
                 stage.name_outputs();
             }
             stage.modernise(varying);
+            if stage.version < 330 {
+                stage.start_variables_at_zero();
+            }
             Ok(stage)
         };
         let mut fragment = read(fragment, "in")?;

@@ -23,7 +23,7 @@ const PASTE: &str = "~:";
 pub(super) struct Token {
     pub(super) text: String,
     /// Where it is written, which may be in a macro. A pasted word is written nowhere.
-    start: Option<usize>,
+    pub(super) start: Option<usize>,
 }
 
 #[derive(Clone)]

@@ -129,6 +129,44 @@ fn what_is_never_written_of_an_unnamed_output_is_zero() {
 }
 
 #[test]
+fn a_variable_with_no_initialiser_starts_at_zero_as_in_webgl() {
+    let folder = Folder::new();
+    folder.write(
+        "k.frag",
+        "#define THRICE for (float i; i++ < 3.;)
+         struct Ray { float a, b; vec2 c; };
+         float total, other = 1.;
+         float add(float a, float b);
+         float add(float a, float b) { highp vec2 v, w = vec2(a, b), u; mat2 m; return (v + w + u + m[1]).x + b; }
+         void mainImage(out vec4 c, vec2 at) {
+             struct Own { int n; } own;
+             float list[2], sum;
+             THRICE sum += at.x;
+             THRICE { float fresh; fresh += i; total += fresh; }
+             c.x = add(sum, total);
+         }",
+    );
+    for flags in ["", "--stage compute", "--api gles"] {
+        assert_eq!(red(&folder, &format!("k.frag --size 2x1 {flags}")), [7.5, 10.5], "{flags}");
+    }
+}
+
+#[test]
+fn an_attribute_that_is_neither_the_corner_nor_the_coordinate_is_refused() {
+    let folder = Folder::new();
+    folder.write("k.frag", "varying vec2 v; void main() { gl_FragColor = v.xyxy; }");
+    for (place, other, refused) in [
+        ("aVertexPosition", "aVertexColor", "'aVertexColor'"),
+        ("position", "previousPosition", "'previousPosition'"),
+        ("coordinates", "vertexUV", "'coordinates'"),
+    ] {
+        let main = format!("void main() {{ v = {other}; gl_Position = vec4({place}, 0, 1); }}");
+        folder.write("k.vert", format!("attribute vec2 {place}, {other}; varying vec2 v; {main}"));
+        folder.fails("run k.frag --vertex k.vert --size 2", 2, &["k.vert:1", "nothing feeds", refused]);
+    }
+}
+
+#[test]
 fn an_error_keeps_the_users_line_and_words() {
     let folder = with_ramp();
     for text in [
@@ -255,4 +293,12 @@ fn an_array_is_filtered_and_wrapped_as_asked_through_every_step() {
     assert_eq!(red(&folder, "k.frag --input a=ramp.npy --filter a=linear"), [15.0, 25.0, 35.0, 40.0]);
     folder.fails(&format!("run {shifted} --wrap field=torus"), 2, &["--wrap", "clamp or repeat or mirror"]);
     folder.fails(&format!("run {shifted} --filter feld=linear"), 2, &["--filter", "it has 'field'"]);
+}
+
+#[test]
+fn an_array_of_infinities_is_not_said_to_hold_nan() {
+    let folder = Folder::new();
+    folder.write("k.frag", "uniform float big; void main() { gl_FragColor = vec4(big * big); }");
+    let said = folder.run("run k.frag --size 2 --set big=1e30 --stop-on-nan").expect(0).stdout;
+    assert!(said.contains("no finite value") && !said.contains("NaN"), "{said}");
 }
