@@ -65,8 +65,13 @@ pub(crate) fn write_plot(path: &Path, history: &[Row], initial: &Diagnostics) ->
         over_time(&|row| Some(DVec3::from(vector(&row.diagnostics)).distance(vector(first).into())))
     };
     let panel = |y| Panel::new(Axis::linear("time"), y);
+    // Without a word, the drop at a change of settings would look like energy that came back.
+    let energy = match first.time < initial.time {
+        true => format!("energy, afresh at t = {}", initial.time as f32),
+        false => "energy, relative".to_owned(),
+    };
     let conserved = panel(Axis::log("change since the start"))
-        .series("energy, relative", Style::Line, over_time(&|row| Some(row.energy_error)))
+        .series(energy, Style::Line, over_time(&|row| Some(row.energy_error)))
         .series("momentum", Style::Line, change(|row| row.momentum))
         .series("angular momentum", Style::Line, change(|row| row.angular_momentum));
     let virial = over_time(&|row| Some(row.diagnostics.virial_ratio));

@@ -99,12 +99,14 @@ fn a_run_that_stopped_on_its_energy_goes_on_with_a_smaller_eta() {
     let line = format!("nbody kepler_e09.txt --until 21 --eta 0.2 --max-energy-error 1e-5 {outputs}");
     folder.fails(&line, 1, &["smaller --eta"]);
     let before = table(&folder);
-    let output = folder.run(&format!("nbody --resume run --eta 0.002 --json {outputs}")).expect(0);
+    let output =
+        folder.run(&format!("nbody --resume run --eta 0.002 --json --plot d.svg {outputs}")).expect(0);
     assert!(output.stderr.contains("--eta changes from 0.2 to 0.002") && output.stderr.contains("afresh"));
     let (report, after, last) = (output.json(), table(&folder), before.last().unwrap());
     assert_eq!((number(&report, "energy_initial"), number(&report, "time")), (last["energy"], 21.0));
     assert!(after.len() == 31 && after[..before.len()] == before && last["energy_error"] > 1e-5);
     assert_eq!(after[30]["energy_error"], number(&report, "energy_error"));
+    assert!(String::from_utf8(folder.read("d.svg")).unwrap().contains("energy, afresh at t = "));
 }
 
 #[test]
