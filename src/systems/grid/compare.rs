@@ -43,7 +43,7 @@ pub(crate) fn poisson(
     Ok(verdict.against_change(if high > low { high - low } else { high.abs() }))
 }
 
-/// The whole run from `initial`. If rounding leaves that blunt, its kernel also takes a few steps of rough
+/// The whole run from `initial`. If that is blunt, or has settled, its kernel also takes a few steps of rough
 /// data, which can fail the check but not pass it.
 pub(crate) fn heat(
     run: &Heat,
@@ -80,8 +80,19 @@ fn whole_heat(run: &Heat, initial: &Field, settings: &HeatSettings) -> Result<(V
     let ((expected, bound), steps) = (expected_heat(run, initial, settings)?, run.steps_done());
     let verdict =
         Verdict::new(format!("every node after {steps} steps"), fields(&run.field()?, &expected, bound));
-    let change = distance(std::slice::from_ref(initial), &[expected]);
-    Ok(if steps == 0 { (verdict, true) } else { (verdict.against_change(change), bound <= SHARP * change) })
+    if steps == 0 {
+        return Ok((verdict, true));
+    }
+    let change = distance(std::slice::from_ref(initial), std::slice::from_ref(&expected));
+    // A run that has settled ends at the same state at any pace, however far it has come.
+    let is_sharp = bound <= SHARP * change.min(steps as f64 * next_change(run, &expected));
+    Ok((verdict.against_change(change), is_sharp))
+}
+
+/// The most that one more explicit step would change `u`.
+fn next_change(run: &Heat, u: &Field) -> f64 {
+    let Some(Explicit { rule: Rule::Heat(matrix), .. }) = run.explicit() else { return f64::INFINITY };
+    Field::largest(matrix.unknowns, |x, y| matrix.row_times(u, x, y).0.abs() / matrix.area(x, y))
 }
 
 /// What the CPU path makes of `initial`, and the most by which `run` may differ.

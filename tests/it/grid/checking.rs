@@ -43,3 +43,12 @@ fn the_whole_result_is_compared_unless_edges_magnify_the_rounding() {
     assert!(heat["compared"].as_str().unwrap().starts_with("every node after 100 steps"));
     assert!(heat["bound"].as_f64().unwrap() < 2e-5, "{heat}");
 }
+
+#[test]
+fn a_run_that_has_settled_still_exposes_a_wrong_pace() {
+    let folder = with_mutant("tuned/heat.frag", "own - outflow", "own - 0.99 * outflow");
+    super::Grid { columns: 9, rows: 9 }.write(&folder, "u.npy", |x, _| if x == 0.0 { 100.0 } else { 0.0 });
+    let line = "grid heat u.npy --boundary fixed,fixed,insulated,insulated --steps 600 --check";
+    assert!(folder.run(line).expect(0).stdout.contains("check passed"));
+    folder.fails(&format!("{line} --shaders mine"), 1, &["of the noise"]);
+}
