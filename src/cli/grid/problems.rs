@@ -134,6 +134,7 @@ impl Arguments {
                 "rounding to f64 limits this problem's residual, so the tolerance is {tolerance:.1e}"
             ));
         }
+        convergence.contrast_warning().inspect(|warning| tell("warning", warning));
         if let Some(complaint) = convergence.complaint() {
             report.fail(Error::Numerics(complaint));
         }

@@ -17,6 +17,13 @@ const ROUNDING: f64 = 0.25 * f64::EPSILON;
 /// its first defect by this factor, or by the tolerance if that is larger, as far as f64 allows.
 const LEAST_REDUCTION: f64 = 1e-6;
 
+/// From this ratio of the strongest link to the weakest, the residual hardly sees what lies behind an insulator.
+const HIDING_CONTRAST: f64 = 1e3;
+/// By default a solve then goes on until its defect is this share of the weakest flow, as far as f64 allows.
+const AIMED_SHARE: f64 = 1e-3;
+/// A defect above this share of the weakest flow gets a warning.
+const DOUBTFUL_SHARE: f64 = 1e-2;
+
 /// The weights of the multigrid's Jacobi sweeps: the inverse roots of Chebyshev's quadratic on 1/2 to 2, where
 /// the modes that a coarser grid cannot hold have their eigenvalues. Two sweeps shrink those 4.6 times.
 pub(super) const SMOOTHING_WEIGHTS: [f64; 2] = [0.5617, 1.3895];
@@ -46,17 +53,27 @@ pub struct Convergence {
     /// The tolerance that applied.
     pub tolerance: f64,
     stop: Stop,
+    /// Whether the defect that is left could hide a whole region at the wrong level.
+    may_hide_error: bool,
 }
 
 impl Convergence {
     pub(super) fn before_any_solve(accuracy: Accuracy) -> Self {
         let tolerance = accuracy.tolerance.unwrap_or(DEFAULT_TOLERANCE);
-        Self { iterations: 0, residual: 0.0, tolerance, stop: Stop::Converged }
+        Self { iterations: 0, residual: 0.0, tolerance, stop: Stop::Converged, may_hide_error: false }
     }
 
     /// Whether the tolerance was reached.
     pub fn converged(&self) -> bool {
         self.stop == Stop::Converged
+    }
+
+    /// Says, with a remedy, if the tolerance was reached but k varies too much for that to settle every value.
+    pub fn contrast_warning(&self) -> Option<&'static str> {
+        (self.converged() && self.may_hide_error).then_some(
+            "k varies so much that the residual hardly sees what flows where it is smallest, so values in and \
+             behind an insulator may be wrong; narrow the range of k, or lower `Accuracy::tolerance`",
+        )
     }
 
     /// Says how the tolerance was missed, if it was.
@@ -87,6 +104,7 @@ impl Convergence {
         self.iterations += next.iterations;
         self.residual = self.residual.max(next.residual);
         self.tolerance = self.tolerance.max(next.tolerance);
+        self.may_hide_error |= next.may_hide_error;
         if self.converged() {
             self.stop = next.stop;
         }
@@ -170,6 +188,7 @@ impl Solver {
             tolerance: self.accuracy.tolerance.unwrap_or(DEFAULT_TOLERANCE),
             first_defect: None,
             rounding: 0.0,
+            weakest_flow: f64::INFINITY,
             solver: self,
         };
         // The equation's floor is the goal, since that depends on the solution.
@@ -178,8 +197,12 @@ impl Solver {
             solve::correct_defect(&mut equation, rhs_norm, goal, progress)?;
         let tolerance = equation.tolerance;
         let stop = if residual <= tolerance { Stop::Converged } else { stop };
-        let convergence = Convergence { iterations, residual, tolerance, stop };
-        Ok(Solved { defect_bound: equation.floor() + equation.rounding, u: equation.u, convergence })
+        let defect = residual * rhs_norm;
+        let may_hide_error = defect > DOUBTFUL_SHARE * equation.weakest_flow;
+        let convergence = Convergence { iterations, residual, tolerance, stop, may_hide_error };
+        // Only the promise must be kept. A solve may fall short of a lower aim.
+        let defect_bound = equation.promise().min(equation.floor().max(defect)) + equation.rounding;
+        Ok(Solved { defect_bound, u: equation.u, convergence })
     }
 }
 
@@ -201,6 +224,28 @@ struct Equation<'a> {
     first_defect: Option<f64>,
     /// A defect that rounding u to f64 surely stays below.
     rounding: f64,
+    /// See [`weakest_flow`].
+    weakest_flow: f64,
+}
+
+/// What the largest value of `u` would drive through the weakest link. A region behind such links can lie at any level,
+/// and leave no larger a defect. It is infinite where no link is weak enough for that to matter.
+fn weakest_flow(matrix: &Matrix, u: &Field) -> f64 {
+    let (low, high) = matrix.medium.range();
+    let [weakest, strongest] = [low, high].map(|k| matrix.mass + matrix.gain * k);
+    if strongest < HIDING_CONTRAST * weakest {
+        return f64::INFINITY;
+    }
+    let (least, most) = u.range();
+    weakest * most.max(-least)
+}
+
+impl Equation<'_> {
+    /// The defect that the tolerance stands for.
+    fn promise(&self) -> f64 {
+        let reduced = self.tolerance.max(LEAST_REDUCTION) * self.first_defect.unwrap_or(0.0);
+        (self.tolerance * self.rhs_norm).min(reduced.max(self.rounding))
+    }
 }
 
 impl Correctable for Equation<'_> {
@@ -214,6 +259,9 @@ impl Correctable for Equation<'_> {
             }),
         };
         self.rounding = 3.0 * ROUNDING * magnitude;
+        if magnitude > 0.0 {
+            self.weakest_flow = weakest_flow(matrix, u);
+        }
         if accuracy.tolerance.is_none() {
             let least = self.rounding / self.rhs_norm;
             let in_the_way = least > 2.0 * DEFAULT_TOLERANCE;
@@ -252,7 +300,9 @@ impl Correctable for Equation<'_> {
     }
 
     fn floor(&self) -> f64 {
-        let reduced = self.tolerance.max(LEAST_REDUCTION) * self.first_defect.unwrap_or(0.0);
-        (self.tolerance * self.rhs_norm).min(reduced.max(self.rounding))
+        match self.solver.accuracy.tolerance {
+            Some(_) => self.promise(),
+            None => self.promise().min((AIMED_SHARE * self.weakest_flow).max(self.rounding)),
+        }
     }
 }

@@ -39,6 +39,29 @@ fn a_wall_with_one_hot_side_has_a_straight_profile() {
     }
 }
 
+#[test]
+fn a_layer_between_two_insulators_finds_its_level_or_gets_a_warning() {
+    let (folder, grid) = (Folder::new(), Grid { columns: 17, rows: 9 });
+    grid.write(&folder, "f.npy", |_, _| 0.0);
+    grid.write(&folder, "wall.npy", |x, _| if x == 0.0 { 100.0 } else { 0.0 });
+    let insulate = |k| grid.write(&folder, "k.npy", |x, _| if (x - 0.5).abs() == 0.25 { k } else { 1.0 });
+    let flags = format!("--coefficient k.npy --face-mean harmonic {WALL} --out u.npy");
+    let poisson = format!("grid poisson f.npy --values wall.npy {flags}");
+    let heat = format!("grid heat wall.npy --scheme implicit --dt 1e20 --steps 1 {flags}");
+    insulate(1e-11);
+    for line in [&poisson, &heat] {
+        for path in ["", "--backend cpu"] {
+            assert!(!folder.run(&format!("{line} {path}")).expect(0).stderr.contains("warning"), "{line}");
+            let middle = grid.read(&folder, "u.npy")[8];
+            assert!((middle - 50.0).abs() < 0.1, "{line} {path}: {middle}");
+        }
+    }
+    insulate(1e-13);
+    folder.fails(&format!("{poisson} --tolerance 1e-9"), 0, &["warning", "insulator", "--tolerance"]);
+    insulate(2e-15);
+    folder.fails(&format!("{poisson} --backend cpu"), 0, &["warning", "insulator"]);
+}
+
 /// The paths, stencils and means take turns over the 16 choices of sides; `verify` holds them to each other.
 fn each_choice(bits: impl Iterator<Item = usize>, test: impl Fn(&Folder, Grid, &Operator, &str)) {
     let folder = Folder::new();
