@@ -70,11 +70,14 @@ impl Usual {
     }
 }
 
+/// A sample run with the right shaders.
+type Rehearsal = Result<(Usual, Reference)>;
+
 pub struct Judge {
     gpu: Gpu,
     shaders: TempDir,
     checks: Vec<(Check, Option<Usual>)>,
-    samples: Vec<(Sample, Option<Result<(Usual, Reference)>>)>,
+    samples: Vec<(Sample, Option<Rehearsal>)>,
     /// For each file, the check that caught its last mutant.
     likeliest: HashMap<&'static str, usize>,
 }
@@ -193,7 +196,7 @@ fn concerns(run: &str, file: &str) -> bool {
     }
 }
 
-fn reference(gpu: &Gpu, sample: &Sample) -> Result<(Usual, Reference)> {
+fn reference(gpu: &Gpu, sample: &Sample) -> Rehearsal {
     let (results, mut usual) = rehearse(gpu, || sample.run_gl(gpu))?;
     usual.files.extend(sample.unobserved.iter().map(|&file| file.to_owned()));
     Ok((usual, Reference::new(results, &(sample.run)(gpu, &Backend::Cpu)?, sample.floor)))

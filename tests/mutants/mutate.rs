@@ -126,7 +126,7 @@ fn drop_term(code: &Code<'_>, place: usize) -> Vec<Edit> {
         (sign @ ("+" | "-" | "&" | "|" | "^" | "&&" | "||"), Some(level)) => {
             let (left, right) = operands(code, place, level);
             let left = left.map(|left| left.start..place + usize::from(sign != "-"));
-            left.into_iter().chain([place..right.end]).map(|span| (span, String::new())).collect()
+            left.into_iter().chain(Some(place..right.end)).map(|span| (span, String::new())).collect()
         }
         ("+=" | "-=" | "|=" | "^=" | "&=", _) => {
             vec![(place..code.operand_from(place + 1, 0).end, String::new())]
