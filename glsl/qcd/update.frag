@@ -40,9 +40,11 @@ const uint TRIALS = 32u;
 // Draws g from the weight exp(strength g.x). At worst once in ten million every trial fails, and
 // the present g stays, which is just as fair.
 vec4 draw(float strength, uvec3 counter, vec4 present) {
-    for (uint trial = 1u; trial <= TRIALS; trial++) {
+    float depth = 0.0;  // 1 - g.x
+    bool accepted = false;
+    for (uint trial = 1u; trial <= TRIALS && !accepted; trial++) {
         vec4 r = random(uvec4(counter, trial), seed);
-        float depth, chance2;  // 1 - g.x, and the square of the chance that it is accepted
+        float chance2;  // the square of the chance that it is accepted
         if (strength > 0.75) {  // Kennedy and Pendleton, 1985
             float cosine = on_circle(r.y - 0.5).x;
             depth = max(0.0, -(log(r.x) + cosine * cosine * log(r.z)) / strength);
@@ -51,14 +53,14 @@ vec4 draw(float strength, uvec3 counter, vec4 present) {
             depth = 2.0 * r.x;
             chance2 = depth * (2.0 - depth) * exp(-2.0 * strength * depth);
         }
-        if (r.w * r.w <= chance2) {
-            vec2 axis = random(uvec4(counter, 0u), seed).xy - 0.5;
-            float height = 2.0 * axis.x, around = sqrt((1.0 - height) * (1.0 + height));
-            vec3 direction = vec3(height, around * on_circle(axis.y));
-            return vec4(1.0 - depth, sqrt(depth * (2.0 - depth)) * direction);
-        }
+        accepted = r.w * r.w <= chance2;
     }
-    return present;
+    if (!accepted) return present;
+    // After the loop, so that fragments which run in step do this once, and not once for each trial.
+    vec2 axis = random(uvec4(counter, 0u), seed).xy - 0.5;
+    float height = 2.0 * axis.x, around = sqrt((1.0 - height) * (1.0 + height));
+    vec3 direction = vec3(height, around * on_circle(axis.y));
+    return vec4(1.0 - depth, sqrt(depth * (2.0 - depth)) * direction);
 }
 
 Matrix staples(ivec4 site) {
