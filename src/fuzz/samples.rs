@@ -16,9 +16,13 @@ fn files(folder: &str, ending: &str) -> Vec<Vec<u8>> {
 }
 
 fn written(name: &str, write: impl FnOnce(&Path) -> Result<()>) -> Vec<u8> {
-    let folder = tempfile::tempdir().unwrap();
-    write(&folder.path().join(name)).unwrap();
-    std::fs::read(folder.path().join(name)).unwrap()
+    // tempfile is a dependency of the tests alone, and libFuzzer's build runs this too.
+    let (process, thread) = (std::process::id(), std::thread::current().id());
+    let path = std::env::temp_dir().join(format!("quadpass-sample-{process}-{thread:?}-{name}"));
+    write(&path).unwrap();
+    let bytes = std::fs::read(&path).unwrap();
+    std::fs::remove_file(&path).unwrap();
+    bytes
 }
 
 fn texts(texts: &[&str]) -> Vec<Vec<u8>> {
