@@ -1,6 +1,6 @@
 //! `quadpass sort`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 
@@ -63,7 +63,16 @@ impl Arguments {
         report.put("count", keys.len());
         atomic::together(|| {
             if let Some(path) = &self.out {
-                npy::write(path, &[keys.len()], sorted.iter().copied())?;
+                let real = |path: &Path| path.canonicalize().ok();
+                let is_input =
+                    self.file.as_deref().and_then(real).is_some_and(|file| Some(file) == real(path));
+                match input.unrounded.as_ref().filter(|_| is_input) {
+                    // The only copy of the keys must not lose its digits.
+                    Some(wide) => {
+                        npy::write(path, &[keys.len()], order.iter().map(|&from| wide[from as usize]))?
+                    }
+                    None => npy::write(path, &[keys.len()], sorted.iter().copied())?,
+                }
             }
             if let Some(path) = &self.order {
                 npy::write(path, &[keys.len()], order.iter().copied())?;

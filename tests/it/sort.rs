@@ -106,3 +106,11 @@ fn keys_that_round_to_one_f32_keep_their_true_order() {
     folder.write_npy("nanoseconds.npy", &[2], [(1i64 << 60) + 1, 1 << 60]);
     assert!(folder.run("sort nanoseconds.npy --backend cpu").expect(0).stderr.contains("53 bits"));
 }
+
+#[test]
+fn keys_that_replace_their_own_file_keep_their_digits() {
+    let folder = Folder::new();
+    folder.write_npy("keys.npy", &[3], [123_456_789_i64, 7, 123_456_787]);
+    folder.json("sort keys.npy --out ./keys.npy");
+    assert_eq!(folder.read_npy::<f64>("keys.npy").1, [7.0, 123_456_787.0, 123_456_789.0]);
+}
