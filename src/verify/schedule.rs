@@ -30,7 +30,7 @@ impl Lane for Gpu {
 /// How many lanes suit a device.
 pub(crate) fn lanes_for(gpu: &Gpu) -> usize {
     // An observer would miss the passes of any other context.
-    match gpu.device().software && gpu.device().opens_on_any_thread() && !gpu.is_observed() {
+    match gpu.device().software && gpu.device().suits_several_threads() && !gpu.is_observed() {
         true => thread::available_parallelism().map_or(1, usize::from).min(MOST_LANES),
         false => 1,
     }

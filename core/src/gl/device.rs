@@ -4,6 +4,7 @@ use glow::HasContext;
 use serde::Serialize;
 
 use super::api::has_extension;
+use super::quirks::{Quirks, Turns};
 use super::{Api, MAX_TARGETS};
 
 pub(super) const EGL_DEVICE: &str = "EGL device";
@@ -79,6 +80,11 @@ impl Device {
     /// Whether other threads can open it too. A window belongs to the main thread, except on Windows.
     pub fn opens_on_any_thread(&self) -> bool {
         matches!(self.context, EGL_DEVICE | EGL_DISPLAY) || (cfg!(windows) && self.context == HIDDEN_WINDOW)
+    }
+
+    /// Whether contexts on several threads can share out work. On virgl's test host they lose each other's draws.
+    pub fn suits_several_threads(&self) -> bool {
+        self.opens_on_any_thread() && Quirks::of(self).turns != Turns::Always
     }
 
     /// # Safety
