@@ -60,10 +60,16 @@ pub(crate) fn require_memory(bytes: u64, what: impl std::fmt::Display) -> Result
     }
 }
 
-/// `vec![value; count]` for a size that a file states, where failure must be an error and not an abort.
-pub(crate) fn filled<T: Clone>(count: usize, value: T) -> Result<Vec<T>> {
-    require_memory(count as u64 * size_of::<T>() as u64, "the array")?;
-    Ok(vec![value; count])
+/// `vec![value; count]` for a size that a user chose, where failure must be an error about `what` and not an abort.
+pub(crate) fn filled<T: Clone>(count: usize, value: T, what: &str) -> Result<Vec<T>> {
+    require_memory(count as u64 * size_of::<T>() as u64, what)?;
+    let mut values = Vec::new();
+    if values.try_reserve_exact(count).is_err() {
+        let gibibytes = count as f64 * size_of::<T>() as f64 / f64::from(1 << 30);
+        refuse!("this machine cannot spare the {gibibytes:.1} GiB that {what} needs; use a smaller size");
+    }
+    values.resize(count, value);
+    Ok(values)
 }
 
 /// Starts the CPU path's threads. Their stacks and heaps take memory, which a forecast must count as gone.

@@ -123,8 +123,11 @@ fn decode<S: Deserialize, T: Float>(
     convert: impl Fn(S) -> Result<Nearest<T>, Overflow>,
 ) -> Result<Npy<T>> {
     let (shape, order) = (shape_of(&file), file.order());
-    let mut array =
-        Npy { values: crate::host::filled(file.len() as usize, T::default())?, shape, rounded: false };
+    let mut array = Npy {
+        values: crate::host::filled(file.len() as usize, T::default(), "the array")?,
+        shape,
+        rounded: false,
+    };
     for (position, stored) in file.data::<S>().map_err(damaged_header)?.enumerate() {
         let index = if order == Order::C { position } else { from_fortran(position, &array.shape) };
         let stored = stored.map_err(|cause| Error::Input(format!("element {index} is damaged: {cause}")))?;

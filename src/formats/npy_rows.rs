@@ -37,7 +37,7 @@ impl Rows {
             let file = input.bytes()?;
             check_length(&file, file.len() as u64)?;
             let data = split_header(&file)?.1;
-            let mut bytes = crate::host::filled(data.len(), 0)?;
+            let mut bytes = crate::host::filled(data.len(), 0, "the array")?;
             for (position, value) in data.chunks(size.max(1)).enumerate() {
                 let index =
                     if header.order() == Order::C { position } else { npy::from_fortran(position, &stored) };

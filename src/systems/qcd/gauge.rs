@@ -128,16 +128,7 @@ pub(super) fn is_su3(link: &Matrix) -> bool {
 
 /// `vec![value; count]` for the largest allocations, whose failure must be an error and not an abort.
 pub(super) fn filled<T: Clone>(count: usize, value: T) -> Result<Vec<T>> {
-    crate::host::require_memory(count as u64 * size_of::<T>() as u64, "one field of this lattice")?;
-    let mut values = Vec::new();
-    if values.try_reserve_exact(count).is_err() {
-        let gibibytes = count as f64 * size_of::<T>() as f64 / f64::from(1 << 30);
-        refuse!(
-            "this machine cannot spare the {gibibytes:.1} GiB that one field needs; use a smaller lattice"
-        );
-    }
-    values.resize(count, value);
-    Ok(values)
+    crate::host::filled(count, value, "one field of this lattice")
 }
 
 #[cfg(test)]
