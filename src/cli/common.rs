@@ -12,7 +12,7 @@ use super::progress::Progress;
 use super::report::{Report, notice};
 use super::{driver, ignored, record, trace};
 use crate::error::{Result, refuse};
-use crate::stream::{Api, Backend, Gpu, GpuOptions, Stage, Variant};
+use crate::stream::{Api, Backend, Gpu, GpuOptions, Shape, Stage, Variant};
 use crate::verify::{Verdict, canary};
 
 #[derive(Args)]
@@ -216,6 +216,11 @@ impl Run {
     /// Whether `--check` was given, on a path that the CPU's can judge.
     pub(super) fn is_checked(&self) -> bool {
         self.check && self.backend.gpu().is_some()
+    }
+
+    /// Refuses a line of `count` elements that the driver's textures cannot hold.
+    pub(super) fn require_line(&self, count: usize) -> Result<()> {
+        self.backend.gpu().map_or(Ok(()), |gpu| gpu.texture_size(Shape::line(count)).map(drop))
     }
 
     /// Does what `--check` asks, if it was given.

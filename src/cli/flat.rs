@@ -6,7 +6,7 @@ use super::common::PendingRun;
 use super::report::{notice, tell};
 use crate::error::Result;
 use crate::formats::npy;
-use crate::stream::{Backend, Shape};
+use crate::stream::Backend;
 use crate::verify::{F32_ROUNDING, Flat, sample};
 
 /// A sum is in doubt if its values' magnitudes exceed it this many times, which costs four of f32's seven digits.
@@ -36,8 +36,7 @@ pub(super) fn read(
 
 /// The same, where `run` must hold them in one array.
 pub(super) fn read_line(path: Option<&Path>, run: &PendingRun) -> Result<Flat> {
-    let fits =
-        |count| run.get()?.backend.gpu().map_or(Ok(()), |gpu| gpu.texture_size(Shape::line(count)).map(drop));
+    let fits = |count| run.get()?.require_line(count);
     read(path, 100_000, fits)
 }
 

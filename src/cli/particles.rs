@@ -16,7 +16,7 @@ use super::watch::Watch;
 use super::{ignored, values};
 use crate::error::{Result, refuse};
 use crate::formats::npy;
-use crate::stream::{Backend, Shape};
+use crate::stream::Backend;
 use crate::systems::particles::{self, MAX_COUNT, MAX_STEPS, SceneFile, Simulation};
 use crate::verify::Verdict;
 
@@ -101,7 +101,7 @@ impl Arguments {
 
         let mut run = self.common.start()?;
         let watcher = self.watch.start(&self.common, &run)?;
-        run.backend.gpu().map(|gpu| gpu.texture_size(Shape::line(scene.count()))).transpose()?;
+        run.require_line(scene.count())?;
         let footprint = if scene.is_fluid() { memory::FLUID } else { memory::PARTICLES };
         // The check keeps several states, beside its twin.
         let footprint = footprint.plus(if run.is_checked() { 420 } else { 0 });

@@ -12,7 +12,6 @@ use crate::cli::report::{noted, notice};
 use crate::cli::values;
 use crate::error::Result;
 use crate::formats::snapshot::{Columns, MAX_BODIES, Snapshot};
-use crate::stream::Shape;
 use crate::systems::nbody::{self, Checkpoint, Settings, Simulation};
 
 const DEFAULT_BODIES: usize = 1024;
@@ -110,7 +109,7 @@ impl Input {
 
 /// Refuses more bodies than the device or the host can hold.
 fn admit(run: &Run, count: usize) -> Result<()> {
-    run.backend.gpu().map(|gpu| gpu.texture_size(Shape::line(count))).transpose()?;
+    run.require_line(count)?;
     let footprint = if run.is_checked() { memory::CHECKED_NBODY } else { memory::NBODY };
     footprint.require(run, count, 0, format_args!("a run of {count} bodies"))
 }
