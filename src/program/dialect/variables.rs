@@ -53,8 +53,9 @@ impl Stage {
 
     /// `statement` lists its tokens that are in no brackets, and `end` is the one after it.
     fn declared_by(&self, statement: &[usize], end: usize) -> Vec<Variable> {
-        let is_qualifier =
-            |at: &&usize| [&PLAIN[..], &STORAGE, &INTERPOLATION].concat().contains(&self.word(**at));
+        let is_qualifier = |at: &&usize| {
+            PLAIN.iter().chain(&STORAGE).chain(&INTERPOLATION).any(|&word| word == self.word(**at))
+        };
         let (qualifiers, rest) = statement.split_at(statement.iter().take_while(is_qualifier).count());
         let [kind, names @ ..] = rest else { return Vec::new() };
         let location = (statement[0]..*kind).find(|&at| self.word(at) == "location");
