@@ -19,6 +19,8 @@ pub(crate) struct Quirks {
     pub(super) turns: Turns,
     /// zink 25.0 lets an upload overtake the work that is queued on its texture. 22.3 and 26.2 do not.
     pub(super) uploads_overtake: bool,
+    /// zink 22.3 can lose a clear of a texture that was just read back, even if it is waited for. 25.0 does not.
+    pub(super) clears_get_lost: bool,
 }
 
 impl Quirks {
@@ -46,6 +48,7 @@ impl Quirks {
             vertices_in_a_draw: if renderer.contains("softpipe") { 4080 } else { usize::MAX },
             turns,
             uploads_overtake: is("zink", 23..26),
+            clears_get_lost: is("zink", 0..25),
         }
     }
 }
@@ -66,5 +69,8 @@ mod tests {
         assert_eq!(of("zink Vulkan 1.4(AMD Radeon RX 7900)", "25.0.7-2"), (Turns::Never, true, false));
         assert_eq!(of("zink Vulkan 1.4(llvmpipe)", "26.2.3"), (Turns::Never, false, false));
         assert_eq!(of("AMD Radeon RX 7900", "25.0.7"), (Turns::Never, false, false));
+        let loses_clears = |renderer, version| Quirks::named(renderer, version).clears_get_lost;
+        assert!(loses_clears("zink (llvmpipe)", "Mesa 22.3.6"));
+        assert!(!loses_clears("zink (llvmpipe)", "Mesa 25.0.7") && !loses_clears("llvmpipe", "Mesa 22.3.6"));
     }
 }

@@ -107,6 +107,10 @@ impl Texture {
 
     /// Sets every texel of `area` to the number whose bits are `words`; a colour's are floats.
     pub(crate) fn clear(&self, area: Rectangle, words: [u32; 4]) -> Result<()> {
+        if self.context.quirks.clears_get_lost && matches!(self.format, Format::Words(..)) {
+            let texel: &[u8] = bytemuck::cast_slice(&words[..self.format.channels()]);
+            return self.write(area, &texel.repeat(area.area()));
+        }
         let gl = self.bind_alone()?;
         let [x, y, width, height] = area.to_gl();
         let (floats, ints): (&[f32], &[i32]) = (bytemuck::cast_slice(&words), bytemuck::cast_slice(&words));
