@@ -22,6 +22,9 @@ use crate::error::{Error, Result};
 pub(super) trait Platform {
     fn make_current(&self) -> Result<(), String>;
     fn release(&self);
+    fn is_current(&self) -> bool {
+        true
+    }
     fn function(&self, name: &CStr) -> *const c_void;
 }
 
@@ -213,6 +216,14 @@ impl Context {
             let _turn = self.wait_for_turn();
             platform.release();
             CURRENT.set(0);
+        }
+    }
+
+    /// Asks the driver whether this context is still current, so that the next operation switches back if it is not.
+    pub(crate) fn reclaim(&self) {
+        if matches!(&self.owner, Owner::Us(platform) if CURRENT.get() == self.serial && !platform.is_current())
+        {
+            forget_current();
         }
     }
 

@@ -24,6 +24,10 @@ impl Platform for Surfaceless {
         self.context.make_current_surfaceless().map_err(|error| error.to_string())
     }
 
+    fn is_current(&self) -> bool {
+        self.context.is_current()
+    }
+
     fn release(&self) {
         let _ = self.context.make_not_current_in_place();
     }

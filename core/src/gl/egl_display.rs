@@ -42,6 +42,11 @@ impl Platform for Surfaceless {
         self.switch_to(self.context).then_some(()).ok_or_else(|| last_error(&self.egl))
     }
 
+    fn is_current(&self) -> bool {
+        // SAFETY: it takes nothing.
+        unsafe { self.egl.GetCurrentContext() == self.context }
+    }
+
     fn release(&self) {
         self.switch_to(egl::NO_CONTEXT);
     }

@@ -40,6 +40,10 @@ impl Platform for Rc<Windowed> {
         self.context.make_current(&self.surface).map_err(|error| error.to_string())
     }
 
+    fn is_current(&self) -> bool {
+        self.context.is_current()
+    }
+
     fn release(&self) {
         let _ = self.context.make_not_current_in_place();
     }

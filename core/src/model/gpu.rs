@@ -177,6 +177,12 @@ impl Gpu {
         self.0.context.finish()
     }
 
+    /// Call this before going on, if other code may have made a context of its own current on this thread. Passes would
+    /// otherwise go to that one.
+    pub fn reclaim(&self) {
+        self.0.context.reclaim();
+    }
+
     /// Where its kernels run.
     pub fn stage(&self) -> Stage {
         self.0.options.stage
