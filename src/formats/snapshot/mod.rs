@@ -191,5 +191,11 @@ pub(crate) fn check_count(bodies: usize) -> Result<()> {
     }
 }
 
+/// Refuses too few or too many `bodies`, or one that is unphysical.
+pub(crate) fn check_bodies(bodies: &[Body]) -> Result<()> {
+    check_count(bodies.len())?;
+    (1..).zip(bodies).try_for_each(|(number, body)| body.checked(|| format!("body {number}")).map(drop))
+}
+
 #[cfg(test)]
 mod tests;

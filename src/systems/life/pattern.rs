@@ -130,6 +130,14 @@ impl Pattern {
         Ok(Self { rule, grid, generation: 0, cells })
     }
 
+    /// As [`soup`](Self::soup), but `alive(column, row)` tells each cell, counted from the top left.
+    pub fn from_fn(alive: impl Fn(usize, usize) -> bool + Sync, overrides: &Overrides) -> Result<Self> {
+        let ((rule, grid), area) = (overrides.apply_to_default()?, overrides.soup_area()?);
+        let cells =
+            Bitmap::from_fn(area, |x, y| alive((x - area.start.x) as usize, (y - area.start.y) as usize))?;
+        Ok(Self { rule, grid, generation: 0, cells: cells.trimmed()? })
+    }
+
     /// The whole of a bounded grid, or the live cells' bounding box on the unbounded plane.
     pub(crate) fn extent(&self) -> Rect {
         self.grid.extent(self.cells.rect())

@@ -75,10 +75,7 @@ impl Simulation {
     ) -> Result<Self> {
         let Snapshot { time, ref bodies, .. } = *snapshot;
         Self::check_start(settings, time, goal)?;
-        snapshot::check_count(bodies.len())?;
-        (1..)
-            .zip(bodies)
-            .try_for_each(|(number, body)| body.checked(|| format!("body {number}")).map(drop))?;
+        snapshot::check_bodies(bodies)?;
         let units = Units::of(bodies, settings)?;
         let plan = Plan::new(backend, settings, units)?;
         check_goal(goal, [time; 2], plan.step * units.time)?;

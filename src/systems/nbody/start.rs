@@ -61,36 +61,28 @@ impl Plan {
     /// The integrator for `stars`, which share one time and have cost `work`, with their forces if it had to sum
     /// them. `time` is that time in the units of the input.
     pub(super) fn begin(&self, stars: &[Star], time: f64, work: Work) -> Result<Started> {
-        let collision = |[a, b]: [usize; 2], place: &str| {
-            let (a, b) = (a + 1, b + 1);
-            Error::Numerics(format!(
-                "bodies {a} and {b} are {place} at t = {time}, so their force is infinite; move one, or \
-                 give `Settings::softening`"
-            ))
-        };
-        if (self.engine.softening as f32).powi(2) == 0.0
-            && let Some(pair @ [a, b]) =
-                encounter::coincident_pair(stars, |position| self.engine.rounded(position))
-        {
-            let exactly = stars[a].position == stars[b].position;
-            return Err(collision(
-                pair,
-                if exactly { "at the same place" } else { "closer than this precision resolves" },
-            ));
-        }
+        self.check_apart(stars, time)?;
         if self.settings.integrator != Integrator::Hermite {
             return Ok((self.resume(State::Fixed(stars.iter().map(Phase::of).collect()), work)?, None));
         }
         let mut solver = self.engine.solver(stars.len())?;
         let forces = solver.forces_on_all(stars)?;
-        if let Some(body) = forces.iter().position(|force| !force.is_finite()) {
-            return Err(collision(
-                encounter::with_partner(stars, body).unwrap_or([body; 2]),
-                "all but touching",
-            ));
-        }
+        check_finite(stars, &forces, time)?;
         let rule = self.rule(&*solver, stars);
         Ok((Box::new(Hermite::start(solver, rule, stars.to_vec(), &forces, work)?), Some(forces)))
+    }
+
+    /// Refuses two `stars` that this path sees at one place, unless they are softened.
+    pub(super) fn check_apart(&self, stars: &[Star], time: f64) -> Result<()> {
+        if (self.engine.softening as f32).powi(2) == 0.0
+            && let Some(pair @ [a, b]) =
+                encounter::coincident_pair(stars, |position| self.engine.rounded(position))
+        {
+            let exactly = stars[a].position == stars[b].position;
+            let place = if exactly { "at the same place" } else { "closer than this precision resolves" };
+            return Err(collision(pair, place, time));
+        }
+        Ok(())
     }
 
     pub(super) fn resume(&self, state: State, work: Work) -> Result<Box<dyn Method>> {
@@ -120,4 +112,18 @@ impl Plan {
             single_state,
         }
     }
+}
+
+/// Refuses first `forces` that are past any float.
+pub(super) fn check_finite(stars: &[Star], forces: &[Force], time: f64) -> Result<()> {
+    let Some(body) = forces.iter().position(|force| !force.is_finite()) else { return Ok(()) };
+    Err(collision(encounter::with_partner(stars, body).unwrap_or([body; 2]), "all but touching", time))
+}
+
+fn collision([a, b]: [usize; 2], place: &str, time: f64) -> Error {
+    let (a, b) = (a + 1, b + 1);
+    Error::Numerics(format!(
+        "bodies {a} and {b} are {place} at t = {time}, so their force is infinite; move one, or give \
+         `Settings::softening`"
+    ))
 }
