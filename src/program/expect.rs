@@ -38,6 +38,24 @@ impl Tolerance {
         };
         bound.min(f64::MAX)
     }
+
+    /// Of `pairs` of an actual and an expected value: the worst, its index, and how many are past their bounds.
+    pub fn judge(self, pairs: impl IntoIterator<Item = (f64, f64)>) -> (Comparison, usize, usize) {
+        let compare = |(actual, expected)| Comparison::scalar("", actual, expected, self.bound(expected));
+        // Of those that are past a bound of zero, the furthest off is the worst.
+        let severity = |each: &Comparison| match each.error() {
+            0.0 => (0.0, 0.0),
+            error => (error / each.bound, error),
+        };
+        let (mut misses, mut worst) = (0, (0, compare((0.0, 0.0))));
+        for (index, this) in pairs.into_iter().map(compare).enumerate() {
+            misses += usize::from(!this.ok());
+            if index == 0 || severity(&this) > severity(&worst.1) {
+                worst = (index, this);
+            }
+        }
+        (Comparison { element: format!("element {}", worst.0), ..worst.1 }, worst.0, misses)
+    }
 }
 
 /// How an array compares with what was expected of it.
@@ -105,22 +123,8 @@ impl Expectation {
     }
 
     pub(super) fn judge(&self, result: &Data) -> Judgement {
-        let compare =
-            |(actual, expected)| Comparison::scalar("", actual, expected, self.tolerance.bound(expected));
-        // Of those that are past a bound of zero, the furthest off is the worst.
-        let severity = |each: &Comparison| match each.error() {
-            0.0 => (0.0, 0.0),
-            error => (error / each.bound, error),
-        };
-        let (mut misses, mut worst) = (0, (0, compare((0.0, 0.0))));
-        for (index, this) in result.values().zip(self.data.values()).map(compare).enumerate() {
-            misses += usize::from(!this.ok());
-            if index == 0 || severity(&this) > severity(&worst.1) {
-                worst = (index, this);
-            }
-        }
-        let index = worst.0;
-        let worst = Comparison { element: self.layout.place(worst.0), ..worst.1 };
+        let (worst, index, misses) = self.tolerance.judge(result.values().zip(self.data.values()));
+        let worst = Comparison { element: self.layout.place(index), ..worst };
         Judgement {
             array: self.array.clone(),
             against: self.against.clone(),

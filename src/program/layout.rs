@@ -120,6 +120,7 @@ impl Layout {
     }
 
     pub(super) fn upload(self, array: &mut AnyArray, words: &[u32]) -> Result<()> {
+        self.require_len(array, words)?;
         if self.channels != 3 {
             return array.upload_bytes(Region::all(), bytemuck::cast_slice(words));
         }
@@ -130,17 +131,32 @@ impl Layout {
     }
 
     pub(super) fn download(self, array: &AnyArray) -> Result<Data> {
-        let mut words = vec![0_u32; self.shape.len() * self.format().channels()];
-        array.download_bytes(Region::all(), bytemuck::cast_slice_mut(&mut words))?;
-        if self.channels == 3 {
-            words = words.as_chunks().0.iter().flat_map(|&[r, g, b, _]| [r, g, b]).collect();
-        }
+        let mut words = vec![0_u32; self.len()];
+        self.download_into(array, &mut words)?;
         let numbers = match self.scalar {
             Scalar::Float => Numbers::F32(bytemuck::cast_vec(words)),
             Scalar::Int => Numbers::I32(bytemuck::cast_vec(words)),
             _ => Numbers::U32(words),
         };
         Ok(Data { shape: self.axes(), numbers })
+    }
+
+    pub(super) fn download_into(self, array: &AnyArray, words: &mut [u32]) -> Result<()> {
+        self.require_len(array, words)?;
+        if self.channels != 3 {
+            return array.download_bytes(Region::all(), bytemuck::cast_slice_mut(words));
+        }
+        let mut texels = vec![[0_u32; 4]; self.shape.len()];
+        array.download_bytes(Region::all(), bytemuck::cast_slice_mut(&mut texels))?;
+        words.as_chunks_mut().0.iter_mut().zip(texels).for_each(|(own, [r, g, b, _])| *own = [r, g, b]);
+        Ok(())
+    }
+
+    fn require_len(self, array: &AnyArray, words: &[u32]) -> Result<()> {
+        if words.len() != self.len() {
+            refuse!("'{}' has {} numbers, but the slice has {}", array.name(), self.len(), words.len());
+        }
+        Ok(())
     }
 }
 

@@ -2,7 +2,8 @@
 //!
 //! A [`Program`] is a TOML file or one shader, with the caller's arrays and uniforms. A [`Plan`] is that compiled for a
 //! GPU and checked. A [`Runner`] holds its state there, and takes a step or a pass at a time. `docs/programs.md`
-//! describes the file. For a single kernel to keep and bind by name, there is [`Shader`].
+//! describes the file. For a single kernel to keep and bind by name, there is [`Shader`]; and for a caller
+//! that has no borrow checker, such as Python, [`KeptShader`].
 //!
 //! ```
 //! use quadpass::Gpu;
@@ -52,5 +53,5 @@ pub use expect::{Judgement, Tolerance};
 pub use files::Input;
 pub use layout::Layout;
 pub use plan::{ArrayPlan, Plan};
-pub use runner::{CutLoop, FirstNan, Passed, Runner};
+pub use runner::{CutLoop, FirstNan, KeptArray, KeptShader, Passed, Runner};
 pub use shader::{Bindings, Shader};

@@ -8,6 +8,9 @@ use crate::error::{Error, Result, refuse};
 use crate::stream::reflect::{Output, Sampler, Uniform};
 use crate::stream::{AnyArray, Filter, Gpu, Kernel, Pass, ShaderText, Source, Value, ValueType};
 
+/// With this macro, lib/fold.glsl finds the elements of a row or a plane too.
+pub(super) const ANY_WIDTH: (&str, &str) = ("ANY_WIDTH", "1");
+
 /// A kernel in any dialect: GLSL from 110 on, WebGL 1 or 2, or Shadertoy's.
 ///
 /// Unnamed outputs are called `gl_FragColor`, as that of `mainImage` is too, and `gl_FragData[n]`.
@@ -242,6 +245,15 @@ impl Shader {
     /// Whether it finds elements as lib/fold.glsl does.
     pub(super) fn folds(&self) -> bool {
         self.translation.stages().flat_map(ShaderText::files).any(|(name, _)| name == "lib/fold.glsl")
+    }
+
+    /// Whether it would misread a texture whose width is no power of two, for want of the macro [`ANY_WIDTH`].
+    pub(super) fn needs_any_width(&self) -> bool {
+        let defines = |line: &str| {
+            let words = line.split(|c: char| c.is_whitespace() || c == '#').filter(|word| !word.is_empty());
+            words.take(2).eq(["define", ANY_WIDTH.0])
+        };
+        self.folds() && !self.translation.stages().any(|stage| stage.as_str().lines().any(defines))
     }
 }
 

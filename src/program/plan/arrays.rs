@@ -25,7 +25,7 @@ pub(super) struct Hints<'a> {
 }
 
 impl ArrayPlan {
-    pub(super) fn zeros(name: &str, layout: Layout) -> Self {
+    pub(in crate::program) fn zeros(name: &str, layout: Layout) -> Self {
         Self {
             name: name.to_owned(),
             layout,
@@ -36,7 +36,7 @@ impl ArrayPlan {
         }
     }
 
-    pub(super) fn sample(&mut self, filter: Filter, wrap: Wrap) -> Result<()> {
+    pub(in crate::program) fn sample(&mut self, filter: Filter, wrap: Wrap) -> Result<()> {
         let name = shown(&self.name);
         if filter == Filter::Linear && self.layout.scalar != Scalar::Float {
             refuse!("'{name}' holds integers, which OpenGL does not interpolate; keep the nearest filter");

@@ -130,8 +130,8 @@ impl Plan {
         self.text.iter().map(|text| (self.name.as_str(), text.as_str())).chain(shaders)
     }
 
-    /// Whether a step of one shader can differ from the one before.
-    pub(crate) fn evolves(&self) -> bool {
+    /// Whether a step can differ from the one before. That of one shader needs a feed, a counter or Shadertoy's time.
+    pub fn evolves(&self) -> bool {
         let has_time = |draw: &Draw| {
             let is_set = |name: &str| draw.fixed.iter().any(|each| each.0 == name);
             draw.shader

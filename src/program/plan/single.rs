@@ -6,8 +6,8 @@ use super::{ArrayPlan, Plan};
 use crate::error::{Error, Result, refuse};
 use crate::program::definition::Program;
 use crate::program::layout::Layout;
-use crate::program::shader::{Shader, it_has};
-use crate::stream::{Blend, Region, Scalar, Shape, Source, ValueType};
+use crate::program::shader::{ANY_WIDTH, Shader, it_has};
+use crate::stream::{Scalar, Shape, Source, ValueType};
 
 /// What a name can be in a shader.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -82,20 +82,17 @@ pub(super) fn require(shader: &Shader, role: Role, name: &str, setting: &str) ->
 
 impl Plan {
     pub(super) fn add_shader(&mut self, program: &Program, source: &Source) -> Result<()> {
-        let shader = self.compile(program, (source.clone(), program.vertex.clone()), &[])?;
+        let stages = || (source.clone(), program.vertex.clone());
+        let mut shader = self.compile(program, stages(), &[])?;
         shader.name().clone_into(&mut self.name);
         self.add_inputs(program, &shader)?;
-        let mut draw = Draw {
-            shader: shader.clone(),
-            reads: Vec::new(),
-            writes: Vec::new(),
-            fixed: Vec::new(),
-            changing: Vec::new(),
-            region: Region::all(),
-            extent: Extent::Points(0),
-            blend: Blend::Replace,
-            clears: false,
-        };
+        let mut shapes = self.arrays.iter().map(|array| array.layout.shape);
+        if shapes.any(|shape| shape.rank() == 2 && !shape.extents()[0].is_power_of_two())
+            && shader.needs_any_width()
+        {
+            shader = self.compile(program, stages(), &[(ANY_WIDTH.0.into(), ANY_WIDTH.1.into())])?;
+        }
+        let mut draw = Draw::plain(shader.clone());
         // What is not drawn would otherwise show the step before last.
         draw.clears = !draw.covers_its_region();
         self.add_values(program, &mut draw)?;

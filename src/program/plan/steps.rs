@@ -56,6 +56,13 @@ pub(in crate::program) struct Draw {
 }
 
 impl Draw {
+    /// A quad that replaces all of its arrays, with nothing bound yet.
+    pub(in crate::program) fn plain(shader: Shader) -> Self {
+        let (reads, writes, fixed, changing) = Default::default();
+        let (region, extent, blend) = (Region::all(), Extent::Points(0), Blend::Replace);
+        Self { shader, reads, writes, fixed, changing, region, extent, blend, clears: false }
+    }
+
     /// Whether it replaces every element of its region.
     pub(in crate::program) fn covers_its_region(&self) -> bool {
         let translation = &self.shader.translation;
@@ -74,7 +81,7 @@ pub(in crate::program) enum Extent {
 }
 
 impl Extent {
-    pub(super) fn whole(shape: Shape) -> Self {
+    pub(in crate::program) fn whole(shape: Shape) -> Self {
         let [width, height, _] = shape.extents();
         if shape.rank() == 2 {
             Self::Rectangle([0, 0, width, height])

@@ -1,6 +1,6 @@
 //! One pass of a runner that draws: which texture it writes, and what that must hold beforehand.
 
-use super::{FirstNan, Runner, loops};
+use super::{FirstNan, Runner};
 use crate::error::{Error, Result};
 use crate::program::plan::steps::Op;
 use crate::program::shader::Bindings;
@@ -30,14 +30,7 @@ impl Runner {
             .extend(draw.fixed.iter().map(|(name, numbers)| (name.as_str(), &numbers[..])).chain(changing));
         let (memo, covers) = (&mut self.memos[at], draw.covers_its_region());
         let drawn = (|| {
-            memo.uses += 1;
-            if draw.shader.translation.first_loop.is_some()
-                && (std::mem::take(&mut memo.is_due) || loops::is_due(memo.uses))
-            {
-                let trial =
-                    || loops::try_out(draw, &bindings, &mut targets, &mut self.granted, &mut self.cut_loops);
-                memo.most_in_a_draw = Some(self.plan.gpu.uncounted(trial)?);
-            }
+            memo.count_use(draw, &bindings, &mut targets, &mut self.granted, &mut self.cut_loops)?;
             for (target, &index) in targets.iter_mut().zip(&draw.writes) {
                 let store = &self.stores[index];
                 if draw.clears {

@@ -3,6 +3,7 @@
 
 use std::time::Duration;
 
+use super::Memo;
 use crate::error::Result;
 use crate::program::dialect::snippet;
 use crate::program::plan::steps::{Draw, Extent};
@@ -31,12 +32,33 @@ pub struct CutLoop {
 }
 
 /// Whether a pass is tried out at this use of it, counted from 1. Its data may change how long it takes.
-pub(super) fn is_due(uses: u64) -> bool {
+fn is_due(uses: u64) -> bool {
     uses.is_power_of_two() && uses.ilog2().is_multiple_of(3)
 }
 
+impl Memo {
+    /// Counts a use of a pass, and tries it out first if it has loops and a trial is due.
+    pub(super) fn count_use(
+        &mut self,
+        draw: &Draw,
+        bindings: &Bindings<'_>,
+        targets: &mut [AnyArray],
+        granted: &mut Option<u32>,
+        cuts: &mut Vec<CutLoop>,
+    ) -> Result<()> {
+        self.uses += 1;
+        if draw.shader.translation.first_loop.is_some()
+            && (std::mem::take(&mut self.is_due) || is_due(self.uses))
+        {
+            let gpu = targets[0].gpu().clone();
+            self.most_in_a_draw = Some(gpu.uncounted(|| try_out(draw, bindings, targets, granted, cuts))?);
+        }
+        Ok(())
+    }
+}
+
 /// Measures a pass that has loops, and notes if the driver cuts them. It returns the most items for one draw.
-pub(super) fn try_out(
+fn try_out(
     draw: &Draw,
     bindings: &Bindings<'_>,
     targets: &mut [AnyArray],

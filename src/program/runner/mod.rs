@@ -1,12 +1,14 @@
 //! Carrying a plan out, a pass at a time.
 
 mod draw;
+mod kept;
 mod loops;
 mod results;
 mod store;
 
 use std::collections::HashMap;
 
+pub use self::kept::{KeptArray, KeptShader};
 pub use self::loops::CutLoop;
 use self::store::{AnyReducer, Store};
 use super::plan::Plan;

@@ -55,7 +55,13 @@ impl Runner {
         self.plan.arrays[index].layout.download(self.stores[index].current())
     }
 
-    /// The same; but before the first step, an output that is fed back is what its sampler starts as.
+    /// The same into the caller's memory, which gets the bits of each number.
+    pub fn download_into(&self, name: &str, words: &mut [u32]) -> Result<()> {
+        let index = self.present(self.plan.find(name)?);
+        self.plan.arrays[index].layout.download_into(self.stores[index].current(), words)
+    }
+
+    /// As [`download`](Self::download); but before the first step, an output that is fed back is what its sampler starts as.
     pub(crate) fn state(&self, name: &str) -> Result<Data> {
         self.download(&self.plan.arrays[self.plan.holder(self.plan.find(name)?, self.steps())].name)
     }

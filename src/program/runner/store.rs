@@ -24,6 +24,15 @@ impl Store {
         &self.textures[self.textures.len() - 1]
     }
 
+    pub(super) fn upload(&mut self, plan: &ArrayPlan, words: &[u32]) -> Result<()> {
+        let last = self.textures.len() - 1;
+        plan.layout.upload(&mut self.textures[last], words)
+    }
+
+    pub(super) fn has_spare(&self) -> bool {
+        self.textures.len() > 1
+    }
+
     pub(super) fn set_sampling(&mut self, plan: &ArrayPlan) -> Result<()> {
         self.last_writer = None;
         self.textures

@@ -91,6 +91,18 @@ fn a_reduction_sets_a_uniform_for_the_passes_that_follow() {
 }
 
 #[test]
+fn one_shader_fetches_from_a_row_of_any_length() {
+    let folder = Folder::new();
+    let shader = ADD.replace("texelFetch(u, ivec2(gl_FragCoord.xy), 0)", "fetch(u, output_index())");
+    folder.write_npy("a.npy", &[7], 0..7);
+    for own in ["", "#define ANY_WIDTH\n"] {
+        let include = format!("{own}#include \"lib/array.glsl\"\nuniform sampler2D");
+        folder.write("add.frag", shader.replace("uniform sampler2D", &include));
+        folder.json("run add.frag --input u=a.npy --set amount=0 --expect next=a.npy");
+    }
+}
+
+#[test]
 fn long_lines_and_volumes_are_folded() {
     let folder = with_program(&format!("arrays.u = {{}}\n{ADDS}"));
     let shader = ADD.replace("uniform sampler2D", "#include \"lib/array.glsl\"\nuniform sampler2D");
