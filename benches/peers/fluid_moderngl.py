@@ -21,6 +21,8 @@ import numpy as np
 FLUID = Path(__file__).resolve().parents[2] / "examples/gallery/fluid"
 CORNERS = """#version 330 core
 void main() { gl_Position = vec4(gl_VertexID == 1 ? 3 : -1, gl_VertexID == 2 ? 3 : -1, 0, 1); }"""
+# Each sampler keeps one texture unit, which no other sampler of the same shader has.
+UNITS = {"velocity": 0, "divergence": 0, "quantity": 1, "pressure": 1}
 CHANNELS = {"velocity": 2, "dye": 4, "divergence": 1, "pressure": 1}
 
 
@@ -48,24 +50,24 @@ class Fluid:
         text = (FLUID / f"{name}.frag").read_text()
         text = text.replace('#include "grid.glsl"', defines + (FLUID / "grid.glsl").read_text())
         program = self.gl.program(vertex_shader=CORNERS, fragment_shader=text)
-        for uniform, value in [("output_size", (self.size, self.size)), ("dt", 0.01)]:
-            if program.get(uniform, None) is not None:
+        for uniform, value in [("output_size", (self.size, self.size)), ("dt", 0.01), *UNITS.items()]:
+            if hasattr(program.get(uniform, None), "value"):
                 program[uniform].value = value
         return self.gl.vertex_array(program, [])
 
     def draw(self, kernel: str, written: str, **read: str) -> None:
-        quad = self.kernels[kernel]
-        for unit, (sampler, array) in enumerate(read.items()):
-            self.textures[array][0].use(unit)
-            quad.program[sampler].value = unit
+        for sampler, array in read.items():
+            self.textures[array][0].use(UNITS[sampler])
         self.targets[self.textures[written][1].glo].use()
-        quad.render(vertices=3)
+        self.kernels[kernel].render(vertices=3)
         self.textures[written].reverse()
 
     def run(self, steps: int) -> bytes:
         self.targets[self.textures["pressure"][0].glo].clear()
-        self.gl.framebuffer([self.textures["velocity"][0], self.textures["dye"][0]]).use()
+        both = self.gl.framebuffer([self.textures["velocity"][0], self.textures["dye"][0]])
+        both.use()
         self.kernels["start"].render(vertices=3)
+        both.release()
         for _ in range(steps):
             self.draw("vec2", "velocity", velocity="velocity", quantity="velocity")
             self.draw("divergence", "divergence", velocity="velocity")

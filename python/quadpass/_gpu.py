@@ -1,0 +1,207 @@
+"""A `Gpu`, and the arrays and kernels that it keeps between calls."""
+
+import atexit
+import threading
+from collections.abc import Iterable
+from typing import Any, Literal, Self, SupportsIndex, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+from . import _convert, _native
+from ._convert import Defines, Source
+from ._errors import InputError
+
+Filter: TypeAlias = Literal["nearest", "linear"]
+Wrap: TypeAlias = Literal["clamp", "repeat", "mirror"]
+Operation: TypeAlias = Literal["sum", "min", "max"]
+
+# Of each thread: `thread`, whose end closes its Gpus, and `gpu`, for calls that name none.
+_local = threading.local()
+atexit.register(_native.stop_other_threads)
+
+
+class Array:
+    """An array on a GPU, from `Gpu.array` or `Gpu.zeros`. `numpy.asarray` reads it back."""
+
+    __slots__ = ("_dtype", "_gpu", "_name", "_native", "_shape")
+
+    def __init__(
+        self, gpu: "Gpu", native: _native.Array, name: str, shape: tuple[int, ...], dtype: np.dtype[Any]
+    ) -> None:
+        self._gpu, self._native, self._name, self._shape, self._dtype = gpu, native, name, shape, dtype
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        """Its axes, as in NumPy."""
+        return self._shape
+
+    @property
+    def dtype(self) -> np.dtype[Any]:
+        """float32, int32 or uint32."""
+        return self._dtype
+
+    def write(self, data: ArrayLike) -> None:
+        """Replaces its values by `data`, which has its shape."""
+        self._write(_convert.real(data, "data"))
+
+    def _write(self, data: NDArray[Any]) -> None:
+        if data.shape != self._shape:
+            raise InputError(f"'{self._name}' has the shape {self._shape}, but the data has {data.shape}")
+        data = _convert.narrow(data, self._dtype, f"the data for '{self._name}'", depth=2)
+        self._native.upload(_convert.flat(data).view(np.uint32))
+
+    def read(self, out: NDArray[Any] | None = None) -> NDArray[Any]:
+        """Waits for the passes so far, and returns its values: in `out`, which has its shape and dtype."""
+        if out is None:
+            out = np.empty(self._shape, self._dtype)
+        elif not isinstance(out, np.ndarray):
+            raise TypeError(f"out is a {type(out).__name__}; give a NumPy array")
+        elif (out.shape, out.dtype) != (self._shape, self._dtype) or not out.flags.writeable:
+            raise InputError(f"out must be a writable array of {self._dtype} with the shape {self._shape}")
+        if out.flags.c_contiguous and out.flags.aligned:
+            self._native.download_into(np.asarray(out).reshape(-1).view(np.uint32))
+        else:
+            out[...] = self.read()
+        return out
+
+    def reduce(self, op: Operation = "sum") -> float | NDArray[np.float64]:
+        """The sum, minimum or maximum: one number, or one for each channel if it has several.
+
+        Floats are combined on the GPU. Integers are read back, so that a sum cannot wrap.
+        """
+        totals = self._native.reduce(op)
+        return totals[0] if len(totals) == 1 else np.array(totals)
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        if copy is False:
+            raise InputError("an array on a GPU cannot be read without a copy")
+        return np.asarray(self.read(), dtype)
+
+    def __repr__(self) -> str:
+        return f"<quadpass.Array '{self._name}' {self._shape} {self._dtype}>"
+
+
+class Kernel:
+    """A compiled shader, from `Gpu.kernel`. Calling it makes a pass."""
+
+    __slots__ = ("_call", "_gpu")
+
+    def __init__(self, gpu: "Gpu", native: _native.Kernel) -> None:
+        self._gpu, self._call = gpu, native.call
+
+    def __call__(self, /, *outputs: Array, **inputs: Array | ArrayLike) -> None:
+        """Runs the shader once for each element of `outputs`, which are in the order of its own.
+
+        `inputs` are its samplers and uniforms by their GLSL names. The pass is queued, and reading an array
+        waits for it. It raises `InputError` if it reads an array that it writes, unless that can ping-pong.
+        """
+        if warning := self._call(outputs, inputs):
+            _convert.warn(warning)
+
+
+class Gpu:
+    """An OpenGL context with no window, which belongs to the thread that opens it.
+
+    `device` is an index from `quadpass info`, or part of a renderer's name. By default it is the value of
+    `QUADPASS_DEVICE`, or else hardware comes before software. With `stage="compute"` the same shaders run as
+    compute shaders, which needs OpenGL 4.3. A `with` block closes it at its end.
+    """
+
+    __slots__ = ("_arrays_made", "_native", "_stage")
+
+    def __init__(
+        self, device: int | str | None = None, *, stage: Literal["fragment", "compute"] = "fragment"
+    ) -> None:
+        if not hasattr(_local, "thread"):
+            _local.thread = _native.Thread()
+        self._native = _native.Gpu(_local.thread, None if device is None else str(device), stage)
+        self._stage, self._arrays_made = stage, 0
+
+    @property
+    def renderer(self) -> str:
+        """The driver's name for the device."""
+        return self._native.renderer
+
+    def zeros(
+        self,
+        shape: SupportsIndex | Iterable[SupportsIndex],
+        dtype: DTypeLike = np.float32,
+        *,
+        filter: Filter = "nearest",
+        wrap: Wrap = "clamp",
+        ping_pong: bool = False,
+        name: str | None = None,
+    ) -> Array:
+        """An array of zeros, of float32, int32 or uint32.
+
+        Its `shape` is `(n,)`, `(rows, columns)`, or `(rows, columns, channels)` with up to 4 channels.
+        `filter` and `wrap` say what GLSL's `texture()` gives between its texels and beyond its edges. With
+        `ping_pong` it has two textures that take turns, so one pass may read and write it. Messages quote
+        its `name`.
+        """
+        shape, dtype = _convert.axes(shape), np.dtype(dtype)
+        self._arrays_made += 1
+        name = f"#{self._arrays_made}" if name is None else name
+        native = self._native.zeros(name, shape, str(dtype), (filter, wrap), bool(ping_pong))
+        return Array(self, native, name, shape, dtype)
+
+    def array(
+        self,
+        data: ArrayLike,
+        dtype: DTypeLike | None = None,
+        *,
+        filter: Filter = "nearest",
+        wrap: Wrap = "clamp",
+        ping_pong: bool = False,
+        name: str | None = None,
+    ) -> Array:
+        """Uploads `data`. The options are those of `zeros`.
+
+        Without a `dtype`, floats become float32, unsigned integers uint32, and the rest int32. Rounding warns
+        with `PrecisionWarning`, and a value that does not fit raises `InputError`.
+        """
+        data = _convert.real(data, "data")
+        if dtype is None:
+            dtype = {"f": "float32", "u": "uint32"}.get(data.dtype.kind, "int32")
+        array = self.zeros(data.shape, dtype, filter=filter, wrap=wrap, ping_pong=ping_pong, name=name)
+        array._write(data)
+        return array
+
+    def kernel(
+        self, source: Source, *, defines: Defines | None = None, vertex: Source | None = None
+    ) -> Kernel:
+        """Compiles a fragment shader of any dialect, from its path or its text.
+
+        `defines` are macros, and `vertex` is a vertex shader for the quad.
+        """
+        stages = (_convert.text_or_path(source), None if vertex is None else _convert.text_or_path(vertex))
+        return Kernel(self, self._native.kernel(stages, _convert.macros(defines), Array, _convert.uniform))
+
+    def finish(self) -> None:
+        """Waits until every queued pass has run, as a timing must."""
+        self._native.finish()
+
+    def close(self) -> None:
+        """Frees the context with its arrays and kernels. Using any of them then raises `StateError`."""
+        self._native.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"<quadpass.Gpu {self.renderer!r}, {self._stage} stage>"
+
+
+def chosen(gpu: Gpu | None) -> _native.Gpu:
+    """The caller's, or else the one that this thread keeps."""
+    if gpu is None:
+        if not hasattr(_local, "gpu"):
+            _local.gpu = Gpu()
+        gpu = _local.gpu
+    if not isinstance(gpu, Gpu):
+        raise TypeError(f"gpu is a {type(gpu).__name__}; give a quadpass.Gpu")
+    return gpu._native

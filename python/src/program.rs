@@ -1,0 +1,159 @@
+//! `quadpass.run`: a shader or a program, from its first upload to its last readback.
+
+use std::path::PathBuf;
+
+use pyo3::prelude::*;
+use quadpass::program::{CutLoop, Data, Numbers, Plan, Program, Runner};
+use quadpass::stream::{Filter, Wrap};
+use quadpass::{Error, Result, Source};
+
+use crate::failure::{Outcome, choose};
+use crate::gpu::{Gpu, SCALARS};
+use crate::interrupt::{self, GoOn};
+use crate::memory::{Memory, MemoryMut};
+
+pub const FILTERS: [(&str, Filter); 2] = [("nearest", Filter::Nearest), ("linear", Filter::Linear)];
+pub const WRAPS: [(&str, Wrap); 3] =
+    [("clamp", Wrap::Clamp), ("repeat", Wrap::Repeat), ("mirror", Wrap::Mirror)];
+/// What messages call a text that is in no file.
+const UNNAMED: &str = "<text>";
+
+/// A `str` is the text itself, and any other object the path of its file.
+#[derive(FromPyObject)]
+pub enum Text {
+    Itself(String),
+    File(PathBuf),
+}
+
+impl Text {
+    pub fn source(self) -> Result<Source> {
+        match self {
+            Self::Itself(text) => Ok(Source::text(UNNAMED, &text)),
+            Self::File(path) => Source::read(&path),
+        }
+    }
+}
+
+#[derive(FromPyObject)]
+enum Flat {
+    F32(Memory<f32>),
+    F64(Memory<f64>),
+    I32(Memory<i32>),
+    U32(Memory<u32>),
+}
+
+impl Flat {
+    fn copy(&self) -> Numbers {
+        match self {
+            Self::F32(numbers) => numbers.to_vec().into(),
+            Self::F64(numbers) => numbers.to_vec().into(),
+            Self::I32(numbers) => numbers.to_vec().into(),
+            Self::U32(numbers) => numbers.to_vec().into(),
+        }
+    }
+}
+
+/// The arguments of `quadpass.run`.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct Order {
+    source: Text,
+    vertex: Option<Text>,
+    inputs: Vec<(String, Vec<usize>, Flat)>,
+    uniforms: Vec<(String, Vec<f64>)>,
+    defines: Vec<(String, String)>,
+    feed: Vec<(String, String)>,
+    filter: Vec<(String, String)>,
+    wrap: Vec<(String, String)>,
+    counter: Option<String>,
+    size: Option<[usize; 2]>,
+    steps: Option<u64>,
+}
+
+impl Order {
+    fn program(self) -> Outcome<Program> {
+        let mut program = match &self.source {
+            Text::Itself(text) => Program::parse(UNNAMED, text)?,
+            Text::File(path) => Program::read(path)?,
+        };
+        for (name, axes, flat) in &self.inputs {
+            program.input(name, Data::new(axes, flat.copy())?);
+        }
+        for (name, word) in &self.filter {
+            program.filter(name, choose("filter", word, &FILTERS)?);
+        }
+        for (name, word) in &self.wrap {
+            program.wrap(name, choose("wrap", word, &WRAPS)?);
+        }
+        self.uniforms.iter().for_each(|(name, numbers)| _ = program.set(name, numbers));
+        self.defines.iter().for_each(|(name, value)| _ = program.define(name, value));
+        self.feed.iter().for_each(|(output, sampler)| _ = program.feed(output, sampler));
+        self.counter.inspect(|name| _ = program.counter(name));
+        self.size.inspect(|&size| _ = program.size(size));
+        if let Some(vertex) = self.vertex {
+            program.vertex(vertex.source()?);
+        }
+        Ok(program)
+    }
+}
+
+/// The name of an array, its axes, its dtype, and its bits as a flat array of `uint32`.
+type Output = (String, Vec<usize>, &'static str, Py<PyAny>);
+
+/// Returns the arrays, and warnings.
+#[pyfunction]
+pub fn run(py: Python<'_>, gpu: &Gpu, order: Order) -> Outcome<(Vec<Output>, Vec<String>)> {
+    gpu.handle.with(py, |contents| {
+        let (gpu, steps, program) = (&contents.gpu, order.steps, order.program()?);
+        let (plan, is_shader) = (Plan::new(gpu, &program)?, program.is_shader());
+        drop(program);
+        let mut runner = Runner::new(plan)?;
+        interrupt::on_gpu(gpu, |go_on| take_steps(&mut runner, steps, go_on))?;
+        check_expectations(&runner)?;
+        let mut outputs = Vec::new();
+        for array in runner.plan().arrays().iter().filter(|array| array.is_written || !is_shader) {
+            let axes = array.layout.axes();
+            let (bits, mut words) = Python::attach(|py| -> PyResult<(_, MemoryMut<u32>)> {
+                let bits =
+                    py.import("numpy")?.call_method1("empty", (axes.iter().product::<usize>(), "uint32"))?;
+                Ok((bits.clone().unbind(), bits.extract()?))
+            })?;
+            runner.download_into(&array.name, &mut words)?;
+            let dtype = SCALARS.iter().find(|each| each.1 == array.layout.scalar).unwrap_or(&SCALARS[0]).0;
+            outputs.push((array.name.clone(), axes, dtype, bits));
+        }
+        let notes = runner.plan().notes().iter().cloned();
+        Ok((outputs, notes.chain(runner.cut_loops().iter().map(describe_cut)).collect()))
+    })
+}
+
+fn take_steps(runner: &mut Runner, steps: Option<u64>, go_on: GoOn<'_>) -> Result<()> {
+    if steps > Some(1) && !runner.plan().evolves() {
+        let cause =
+            "every step would compute the same; say which output becomes which input with `Program::feed`";
+        return Err(Error::Input(format!("{cause} OUTPUT=SAMPLER")));
+    }
+    for left in (0..steps.or(runner.plan().steps()).unwrap_or(1)).rev() {
+        if left == 0 {
+            runner.try_loops_again();
+        }
+        go_on().and_then(|()| runner.step())?;
+    }
+    runner.set_up()
+}
+
+/// A program's own `[expect]` must not go unheeded.
+fn check_expectations(runner: &Runner) -> Result<()> {
+    let Some(miss) = runner.judge()?.into_iter().find(|each| each.misses > 0) else { return Ok(()) };
+    Err(Error::Numerics(format!(
+        "{} of the {} values of '{}' differ from {}, which the program expects; at worst, {}",
+        miss.misses, miss.values, miss.array, miss.against, miss.worst
+    )))
+}
+
+pub fn describe_cut(CutLoop { place, cap, .. }: &CutLoop) -> String {
+    format!(
+        "{place}: this driver silently ends the loops of a fragment after {cap} iterations, so the result is wrong; \
+         spread the work over several passes, or use another device"
+    )
+}
