@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from . import _native
 from ._errors import DriverError, Error, InputError, NumericsError, PrecisionWarning, ShaderError, StateError
+from ._native import Kernel
 
 __version__: str = _native.VERSION
 __all__ = [
@@ -33,13 +34,13 @@ __all__ = [
 
 if TYPE_CHECKING:
     from . import testing
-    from ._gpu import Array, Gpu, Kernel
+    from ._gpu import Array, Gpu
     from ._run import run
     from ._systems import Forces, forces, life, reduce
 else:
     # These need NumPy, whose import would be most of a short command's time.
     _HOMES = {
-        "._gpu": ["Array", "Gpu", "Kernel"],
+        "._gpu": ["Array", "Gpu"],
         "._run": ["run"],
         "._systems": ["Forces", "forces", "life", "reduce"],
     }

@@ -33,11 +33,10 @@ def real(data: ArrayLike, name: str) -> NDArray[Any]:
     return np.asarray(array)
 
 
-def flat(array: NDArray[Any]) -> NDArray[Any]:
-    """Its numbers in C order, in one aligned piece of memory: the same memory, if it is one."""
-    if not (array.flags.c_contiguous and array.flags.aligned):
-        array = array.copy()
-    return array.reshape(-1)
+def dense(array: NDArray[Any]) -> NDArray[Any]:
+    """Its numbers in C order, in one aligned piece of memory with at least one axis: itself, if it is that."""
+    flags = array.flags
+    return array if flags.c_contiguous and flags.aligned and array.ndim else array.flatten()
 
 
 def cast(array: NDArray[Any], dtype: DTypeLike, name: str) -> tuple[NDArray[Any], bool]:

@@ -1,6 +1,7 @@
 """A `Gpu`, and the arrays and kernels that it keeps between calls."""
 
 import atexit
+import os
 import threading
 from collections.abc import Iterable
 from typing import Any, Literal, Self, SupportsIndex, TypeAlias
@@ -11,6 +12,7 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 from . import _convert, _native
 from ._convert import Defines, Source
 from ._errors import InputError
+from ._native import Kernel
 
 Filter: TypeAlias = Literal["nearest", "linear"]
 Wrap: TypeAlias = Literal["clamp", "repeat", "mirror"]
@@ -19,6 +21,8 @@ Operation: TypeAlias = Literal["sum", "min", "max"]
 # Of each thread: `thread`, whose end closes its Gpus, and `gpu`, for calls that name none.
 _local = threading.local()
 atexit.register(_native.stop_other_threads)
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(before=_native.note_fork)
 
 
 class Array:
@@ -43,13 +47,12 @@ class Array:
 
     def write(self, data: ArrayLike) -> None:
         """Replaces its values by `data`, which has its shape."""
-        self._write(_convert.real(data, "data"))
-
-    def _write(self, data: NDArray[Any]) -> None:
+        data = _convert.real(data, "data")
         if data.shape != self._shape:
             raise InputError(f"'{self._name}' has the shape {self._shape}, but the data has {data.shape}")
-        data = _convert.narrow(data, self._dtype, f"the data for '{self._name}'", depth=2)
-        self._native.upload(_convert.flat(data).view(np.uint32))
+        if data.dtype != self._dtype:
+            data = _convert.narrow(data, self._dtype, f"the data for '{self._name}'")
+        self._native.upload(_convert.dense(data))
 
     def read(self, out: NDArray[Any] | None = None) -> NDArray[Any]:
         """Waits for the passes so far, and returns its values: in `out`, which has its shape and dtype."""
@@ -57,12 +60,12 @@ class Array:
             out = np.empty(self._shape, self._dtype)
         elif not isinstance(out, np.ndarray):
             raise TypeError(f"out is a {type(out).__name__}; give a NumPy array")
-        elif (out.shape, out.dtype) != (self._shape, self._dtype) or not out.flags.writeable:
+        elif out.shape != self._shape or out.dtype != self._dtype or not out.flags.writeable:
             raise InputError(f"out must be a writable array of {self._dtype} with the shape {self._shape}")
-        if out.flags.c_contiguous and out.flags.aligned:
-            self._native.download_into(np.asarray(out).reshape(-1).view(np.uint32))
-        else:
-            out[...] = self.read()
+        dense = _convert.dense(out)
+        self._native.download_into(dense)
+        if dense is not out:
+            out[...] = dense.reshape(self._shape)
         return out
 
     def reduce(self, op: Operation = "sum") -> float | NDArray[np.float64]:
@@ -80,24 +83,6 @@ class Array:
 
     def __repr__(self) -> str:
         return f"<quadpass.Array '{self._name}' {self._shape} {self._dtype}>"
-
-
-class Kernel:
-    """A compiled shader, from `Gpu.kernel`. Calling it makes a pass."""
-
-    __slots__ = ("_call", "_gpu")
-
-    def __init__(self, gpu: "Gpu", native: _native.Kernel) -> None:
-        self._gpu, self._call = gpu, native.call
-
-    def __call__(self, /, *outputs: Array, **inputs: Array | ArrayLike) -> None:
-        """Runs the shader once for each element of `outputs`, which are in the order of its own.
-
-        `inputs` are its samplers and uniforms by their GLSL names. The pass is queued, and reading an array
-        waits for it. It raises `InputError` if it reads an array that it writes, unless that can ping-pong.
-        """
-        if warning := self._call(outputs, inputs):
-            _convert.warn(warning)
 
 
 class Gpu:
@@ -140,11 +125,7 @@ class Gpu:
         `ping_pong` it has two textures that take turns, so one pass may read and write it. Messages quote
         its `name`.
         """
-        shape, dtype = _convert.axes(shape), np.dtype(dtype)
-        self._arrays_made += 1
-        name = f"#{self._arrays_made}" if name is None else name
-        native = self._native.zeros(name, shape, str(dtype), (filter, wrap), bool(ping_pong))
-        return Array(self, native, name, shape, dtype)
+        return self._make(_convert.axes(shape), np.dtype(dtype), (filter, wrap, bool(ping_pong)), name, None)
 
     def array(
         self,
@@ -164,9 +145,22 @@ class Gpu:
         data = _convert.real(data, "data")
         if dtype is None:
             dtype = {"f": "float32", "u": "uint32"}.get(data.dtype.kind, "int32")
-        array = self.zeros(data.shape, dtype, filter=filter, wrap=wrap, ping_pong=ping_pong, name=name)
-        array._write(data)
-        return array
+        shape, dtype = _convert.axes(data.shape), np.dtype(dtype)
+        # The native module refuses any other dtype.
+        words = _convert.dense(_convert.narrow(data, dtype, "data")) if dtype in _convert.ON_THE_GPU else None
+        return self._make(shape, dtype, (filter, wrap, bool(ping_pong)), name, words)
+
+    def _make(
+        self,
+        shape: tuple[int, ...],
+        dtype: np.dtype[Any],
+        options: tuple[Filter, Wrap, bool],
+        name: str | None,
+        words: NDArray[Any] | None,
+    ) -> Array:
+        self._arrays_made += 1
+        name = f"#{self._arrays_made}" if name is None else name
+        return Array(self, self._native.array((name, shape, str(dtype)), options, words), name, shape, dtype)
 
     def kernel(
         self, source: Source, *, defines: Defines | None = None, vertex: Source | None = None
@@ -175,8 +169,8 @@ class Gpu:
 
         `defines` are macros, and `vertex` is a vertex shader for the quad.
         """
-        stages = (_convert.text_or_path(source), None if vertex is None else _convert.text_or_path(vertex))
-        return Kernel(self, self._native.kernel(stages, _convert.macros(defines), Array, _convert.uniform))
+        corners = None if vertex is None else _convert.text_or_path(vertex)
+        return self._native.kernel(_convert.text_or_path(source), corners, _convert.macros(defines))
 
     def finish(self) -> None:
         """Waits until every queued pass has run, as a timing must."""

@@ -1,11 +1,13 @@
-# The Rust half, from ../src. Its arrays are flat, contiguous, and of just the type that is stated.
+# The Rust half, from ../src. It reads an array's bits, so each must be dense and of just the right dtype.
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self, TypeAlias, final
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
+
+from . import _gpu
 
 __all__ = [
     "VERSION",
@@ -18,6 +20,7 @@ __all__ = [
     "judge",
     "life",
     "mismatch_page",
+    "note_fork",
     "reduce",
     "run",
     "stop_other_threads",
@@ -40,32 +43,27 @@ class Gpu:
     def close(self) -> None: ...
     def finish(self) -> None: ...
     def counts(self) -> tuple[int, int, int]: ...
-    def zeros(
-        self, name: str, axes: Sequence[int], dtype: str, sampling: tuple[str, str], ping_pong: bool
+    def array(
+        self, form: tuple[str, Sequence[int], str], options: tuple[str, str, bool], words: NDArray[Any] | None
     ) -> Array: ...
     def kernel(
-        self,
-        stages: tuple[str | Path, str | Path | None],
-        defines: Sequence[tuple[str, str]],
-        wrapper: type,
-        numbers: Callable[[str, Any], list[float]],
+        self, fragment: str | Path, vertex: str | Path | None, defines: Sequence[tuple[str, str]]
     ) -> Kernel: ...
 
 @final
 class Array:
-    def upload(self, words: NDArray[np.uint32]) -> None: ...
-    def download_into(self, words: NDArray[np.uint32]) -> None: ...
+    def upload(self, words: NDArray[Any]) -> None: ...
+    def download_into(self, words: NDArray[Any]) -> None: ...
     def reduce(self, op: str) -> list[float]: ...
 
 @final
 class Kernel:
-    def call(self, targets: tuple[object, ...], inputs: dict[str, Any]) -> str | None: ...
+    def __call__(self, /, *outputs: _gpu.Array, **inputs: _gpu.Array | ArrayLike) -> None: ...
 
+def note_fork() -> None: ...
 def command(arguments: Sequence[str], restart: Sequence[str]) -> int: ...
 def stop_other_threads() -> None: ...
-def run(
-    gpu: Gpu, order: Mapping[str, object]
-) -> tuple[list[tuple[str, list[int], str, NDArray[np.uint32]]], list[str]]: ...
+def run(gpu: Gpu, order: Mapping[str, object]) -> tuple[list[tuple[str, NDArray[Any]]], list[str]]: ...
 def life(
     path: _Path, cells: NDArray[np.uint8], size: Sequence[int], steps: int, rule: str, topology: str
 ) -> None: ...

@@ -56,7 +56,7 @@ def run(
         # Only the library knows the sampler's type. It narrows float64, which holds nearly anything.
         if array.dtype not in _convert.ON_THE_GPU:
             array = _convert.narrow(array, np.float64, label)
-        arrays.append((name, array.shape, _convert.flat(array)))
+        arrays.append((name, array.shape, _convert.dense(array)))
     order = {
         "source": _convert.text_or_path(source),
         "vertex": None if vertex is None else _convert.text_or_path(vertex),
@@ -73,4 +73,4 @@ def run(
     outputs, notes = _native.run(chosen(gpu), order)
     for note in notes:
         _convert.warn(note)
-    return {name: bits.view(dtype).reshape(axes) for name, axes, dtype, bits in outputs}
+    return dict(outputs)

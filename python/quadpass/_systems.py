@@ -41,7 +41,7 @@ def life(
         raise InputError(f"the rule {rule!r} names a grid; leave that to the array and the topology")
     size, steps = _convert.axes(cells.shape)[::-1], _convert.whole(steps, "steps", 0, 2**63)
     grid = np.array(cells, np.uint8, order="C")
-    _native.life(_on(path, gpu), grid.reshape(-1), size, steps, rule, topology)
+    _native.life(_on(path, gpu), grid, size, steps, rule, topology)
     return grid
 
 
@@ -82,7 +82,7 @@ def forces(
         if array.shape != columns.shape:
             raise InputError(f"{name} has the shape {array.shape}; for {count} bodies give {columns.shape}")
         columns[...] = _convert.narrow(array, np.float64, name)
-    for warning in _native.forces(_on(path, gpu), rows.reshape(-1), softening, gravity):
+    for warning in _native.forces(_on(path, gpu), rows, softening, gravity):
         _convert.warn(warning)
     return Forces(rows[:, :3].copy(), rows[:, 3:6].copy(), rows[:, 6].copy())
 
@@ -94,7 +94,7 @@ def reduce(
 
     Rounding them warns with `PrecisionWarning`. The "cpu" `path` then adds in float64, and needs no driver.
     """
-    numbers = _convert.flat(_convert.narrow(_convert.real(values, "values"), np.float32, "values"))
+    numbers = _convert.dense(_convert.narrow(_convert.real(values, "values"), np.float32, "values"))
     if numbers.size == 0 and op in ("min", "max"):
         raise InputError("values is empty, so it has no minimum or maximum")
     total = _native.reduce(_on(path, gpu), numbers, op)

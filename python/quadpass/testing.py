@@ -50,7 +50,7 @@ def assert_close(
         numbers, rounded = _convert.cast(array, np.float64, name)
         if rounded and (rtol or 0.0) < _LEAST_RTOL:
             raise InputError(f"float64 cannot hold {name} exactly; give an rtol of {_LEAST_RTOL} or more")
-        sides.append(_convert.flat(np.broadcast_to(numbers, given.shape)))
+        sides.append(_convert.dense(np.broadcast_to(numbers, given.shape)))
     misses, worst, error, bound = _native.judge(sides[0], sides[1], allowed)
     if misses == 0:
         return
@@ -58,7 +58,7 @@ def assert_close(
     place = _place(worst, given.shape)
     message = (
         f"{misses} of {given.size} values differ by more than the tolerance; at worst, {place} is "
-        f"{given.flat[worst]!s}, expected {sides[1][worst]!s}: error {error:.2e}, bound {bound:.2e}"
+        f"{given.flat[worst]!s}, expected {sides[1].flat[worst]!s}: error {error:.2e}, bound {bound:.2e}"
     )
     if trace is not None:
         size = (given.shape[1], given.shape[0]) if _is_plane(given.shape) else None

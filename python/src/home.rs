@@ -7,7 +7,7 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::mem::ManuallyDrop;
 use std::sync::atomic::Ordering::SeqCst;
-use std::sync::atomic::{AtomicU32, AtomicU64, AtomicUsize};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, AtomicUsize};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread::{self, ThreadId};
 use std::time::Duration;
@@ -42,13 +42,21 @@ thread_local! {
 
 /// The process that first opened a driver; 0 for none.
 static OPENER: AtomicU32 = AtomicU32::new(0);
+/// Until there has been a fork, no pass need pay for asking which process this is.
+static HAS_FORKED: AtomicBool = AtomicBool::new(false);
 /// The calls that are in a driver now.
 static CALLS: AtomicUsize = AtomicUsize::new(0);
 /// The thread that is ending the interpreter.
 static LAST_THREAD: OnceLock<ThreadId> = OnceLock::new();
 
 fn is_forked() -> bool {
-    ![0, std::process::id()].contains(&OPENER.load(SeqCst))
+    HAS_FORKED.load(SeqCst) && ![0, std::process::id()].contains(&OPENER.load(SeqCst))
+}
+
+/// For `os.register_at_fork`, before the fork: a child frees other threads' objects before its own hooks run.
+#[pyfunction]
+pub fn note_fork() {
+    HAS_FORKED.store(true, SeqCst);
 }
 
 /// Refuses a driver in a forked child, and ends a daemon thread quietly once the interpreter is ending.

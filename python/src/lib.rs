@@ -1,6 +1,6 @@
 //! `quadpass._native`: the library's public API, with no numerics of its own.
 //!
-//! The Python files beside this crate turn whatever NumPy takes into flat arrays of the right type, and hold the
+//! The Python files beside this crate turn whatever NumPy takes into dense arrays of the right type, and hold the
 //! package's public names and their documentation. `_native.pyi` lists what is here.
 #![cfg(feature = "binding")]
 
@@ -8,6 +8,7 @@ mod failure;
 mod gpu;
 mod home;
 mod interrupt;
+mod kernel;
 mod memory;
 mod program;
 mod systems;
@@ -37,8 +38,9 @@ mod _native {
     #[pymodule_export]
     use super::{
         command,
-        gpu::{Array, Gpu, Kernel},
-        home::{Thread, stop_other_threads},
+        gpu::{Array, Gpu},
+        home::{Thread, note_fork, stop_other_threads},
+        kernel::Kernel,
         program::run,
         systems::{forces, life, reduce},
         testing::{judge, mismatch_page},

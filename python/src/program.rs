@@ -34,22 +34,20 @@ impl Text {
     }
 }
 
-#[derive(FromPyObject)]
-enum Flat {
-    F32(Memory<f32>),
-    F64(Memory<f64>),
-    I32(Memory<i32>),
-    U32(Memory<u32>),
-}
+/// A copy of a dense array of one of the four dtypes that the library takes.
+struct Copied(Numbers);
 
-impl Flat {
-    fn copy(&self) -> Numbers {
-        match self {
-            Self::F32(numbers) => numbers.to_vec().into(),
-            Self::F64(numbers) => numbers.to_vec().into(),
-            Self::I32(numbers) => numbers.to_vec().into(),
-            Self::U32(numbers) => numbers.to_vec().into(),
-        }
+impl FromPyObject<'_, '_> for Copied {
+    type Error = PyErr;
+
+    fn extract(array: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        let dtype = array.getattr("dtype")?;
+        Ok(Self(match (dtype.getattr("kind")?.extract()?, dtype.getattr("itemsize")?.extract()?) {
+            ('f', 8) => array.extract::<Memory<f64>>()?.to_vec().into(),
+            ('f', _) => array.extract::<Memory<f32>>()?.to_vec().into(),
+            ('i', _) => array.extract::<Memory<i32>>()?.to_vec().into(),
+            _ => array.extract::<Memory<u32>>()?.to_vec().into(),
+        }))
     }
 }
 
@@ -59,7 +57,7 @@ impl Flat {
 pub struct Order {
     source: Text,
     vertex: Option<Text>,
-    inputs: Vec<(String, Vec<usize>, Flat)>,
+    inputs: Vec<(String, Vec<usize>, Copied)>,
     uniforms: Vec<(String, Vec<f64>)>,
     defines: Vec<(String, String)>,
     feed: Vec<(String, String)>,
@@ -76,8 +74,8 @@ impl Order {
             Text::Itself(text) => Program::parse(UNNAMED, text)?,
             Text::File(path) => Program::read(path)?,
         };
-        for (name, axes, flat) in &self.inputs {
-            program.input(name, Data::new(axes, flat.copy())?);
+        for (name, axes, Copied(numbers)) in self.inputs {
+            program.input(&name, Data::new(&axes, numbers)?);
         }
         for (name, word) in &self.filter {
             program.filter(name, choose("filter", word, &FILTERS)?);
@@ -97,8 +95,8 @@ impl Order {
     }
 }
 
-/// The name of an array, its axes, its dtype, and its bits as a flat array of `uint32`.
-type Output = (String, Vec<usize>, &'static str, Py<PyAny>);
+/// The name of an array, and NumPy's copy of it.
+type Output = (String, Py<PyAny>);
 
 /// Returns the arrays, and warnings.
 #[pyfunction]
@@ -112,15 +110,13 @@ pub fn run(py: Python<'_>, gpu: &Gpu, order: Order) -> Outcome<(Vec<Output>, Vec
         check_expectations(&runner)?;
         let mut outputs = Vec::new();
         for array in runner.plan().arrays().iter().filter(|array| array.is_written || !is_shader) {
-            let axes = array.layout.axes();
-            let (bits, mut words) = Python::attach(|py| -> PyResult<(_, MemoryMut<u32>)> {
-                let bits =
-                    py.import("numpy")?.call_method1("empty", (axes.iter().product::<usize>(), "uint32"))?;
-                Ok((bits.clone().unbind(), bits.extract()?))
+            let dtype = SCALARS.iter().find(|each| each.1 == array.layout.scalar).map(|each| each.0);
+            let (copy, mut words) = Python::attach(|py| -> PyResult<(_, MemoryMut<u32>)> {
+                let copy = py.import("numpy")?.call_method1("empty", (array.layout.axes(), dtype))?;
+                Ok((copy.clone().unbind(), copy.extract()?))
             })?;
             runner.download_into(&array.name, &mut words)?;
-            let dtype = SCALARS.iter().find(|each| each.1 == array.layout.scalar).unwrap_or(&SCALARS[0]).0;
-            outputs.push((array.name.clone(), axes, dtype, bits));
+            outputs.push((array.name.clone(), copy));
         }
         let notes = runner.plan().notes().iter().cloned();
         Ok((outputs, notes.chain(runner.cut_loops().iter().map(describe_cut)).collect()))

@@ -119,15 +119,21 @@ impl Layout {
         Format::Words(self.scalar, self.channels.next_power_of_two())
     }
 
-    pub(super) fn upload(self, array: &mut AnyArray, words: &[u32]) -> Result<()> {
-        self.require_len(array, words)?;
+    /// Hands `upload` the bytes of the texels that hold the array `name`'s `words`.
+    pub(super) fn with_texels<T>(
+        self,
+        name: &str,
+        words: &[u32],
+        upload: impl FnOnce(&[u8]) -> Result<T>,
+    ) -> Result<T> {
+        self.require_len(name, words)?;
         if self.channels != 3 {
-            return array.upload_bytes(Region::all(), bytemuck::cast_slice(words));
+            return upload(bytemuck::cast_slice(words));
         }
         // A missing alpha reads as 1 in OpenGL.
         let one = to_word(1.0, self.scalar).unwrap_or_default();
         let texels: Vec<_> = words.as_chunks().0.iter().map(|&[r, g, b]| [r, g, b, one]).collect();
-        array.upload_bytes(Region::all(), bytemuck::cast_slice(&texels))
+        upload(bytemuck::cast_slice(&texels))
     }
 
     pub(super) fn download(self, array: &AnyArray) -> Result<Data> {
@@ -142,7 +148,7 @@ impl Layout {
     }
 
     pub(super) fn download_into(self, array: &AnyArray, words: &mut [u32]) -> Result<()> {
-        self.require_len(array, words)?;
+        self.require_len(array.name(), words)?;
         if self.channels != 3 {
             return array.download_bytes(Region::all(), bytemuck::cast_slice_mut(words));
         }
@@ -152,9 +158,9 @@ impl Layout {
         Ok(())
     }
 
-    fn require_len(self, array: &AnyArray, words: &[u32]) -> Result<()> {
+    fn require_len(self, name: &str, words: &[u32]) -> Result<()> {
         if words.len() != self.len() {
-            refuse!("'{}' has {} numbers, but the slice has {}", array.name(), self.len(), words.len());
+            refuse!("'{name}' has {} numbers, but the slice has {}", self.len(), words.len());
         }
         Ok(())
     }

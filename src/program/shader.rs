@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use smallvec::SmallVec;
+
 use super::dialect::{Frame, NUDGE, OURS, Translation};
 use super::uniforms;
 use crate::error::{Error, Result, refuse};
@@ -41,7 +43,7 @@ pub struct Shader {
     samplers: Vec<Sampler>,
     uniforms: Vec<Uniform>,
     outputs: Vec<Output>,
-    /// What the kernel calls each of those.
+    /// What the kernel calls those that it has another name for.
     in_kernel: HashMap<String, String>,
 }
 
@@ -94,8 +96,10 @@ impl Shader {
             .chain(uniforms.iter_mut().map(|each| &mut each.name));
         let mut in_kernel = HashMap::new();
         for name in names.chain(outputs.iter_mut().map(|each| &mut each.name)) {
-            let own = name.replace(OURS, "");
-            in_kernel.insert(own.clone(), std::mem::replace(name, own));
+            if name.contains(OURS) {
+                let own = name.replace(OURS, "");
+                in_kernel.insert(own.clone(), std::mem::replace(name, own));
+            }
         }
         for output in outputs.iter_mut().filter(|output| output.kind.is_none()) {
             let declared =
@@ -189,7 +193,7 @@ impl Shader {
                     .map_or([0; 2], |each| each.1.texture_size())
             }),
         };
-        let mut values = Vec::new();
+        let mut values = SmallVec::<[_; 4]>::new();
         for uniform in self.uniforms.iter().filter(|uniform| uniform.used > 0) {
             let words = match given(&uniform.name) {
                 Some(numbers) => uniforms::words(numbers, uniform),

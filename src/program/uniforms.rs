@@ -1,5 +1,7 @@
 //! The value of a uniform, read as the type that the shader declares.
 
+use smallvec::SmallVec;
+
 use super::data::to_word;
 use super::dialect::Frame;
 use crate::formats::text::{WORD, excerpt};
@@ -38,7 +40,7 @@ pub(super) fn parse(text: &str, kind: ValueType) -> Result<Vec<f64>, String> {
 }
 
 /// The bits of `numbers` as the value of a `uniform`.
-pub(super) fn words(numbers: &[f64], uniform: &Uniform) -> Result<Vec<u32>, String> {
+pub(super) fn words(numbers: &[f64], uniform: &Uniform) -> Result<SmallVec<[u32; 4]>, String> {
     check_count(numbers.len(), uniform.kind, uniform.len, uniform.used)?;
     let word = |&number| {
         to_word(number, uniform.kind.scalar).ok_or_else(|| unfit(&format!("{number:?}"), uniform.kind))

@@ -6,6 +6,7 @@ use glutin::api::egl::context::PossiblyCurrentContext;
 use glutin::api::egl::device::Device;
 use glutin::api::egl::display::Display;
 use glutin::config::{self, ConfigSurfaceTypes, ConfigTemplateBuilder};
+use glutin::context::{AsRawContext, RawContext};
 use glutin::prelude::*;
 
 use super::attributes::create_context;
@@ -25,7 +26,9 @@ impl Platform for Surfaceless {
     }
 
     fn is_current(&self) -> bool {
-        self.context.is_current()
+        // glutin's own test takes two calls to EGL, and libglvnd makes a system call in each.
+        // SAFETY: it takes nothing.
+        RawContext::Egl(unsafe { self.display.egl().GetCurrentContext() }) == self.context.raw_context()
     }
 
     fn release(&self) {

@@ -21,6 +21,11 @@ const SMALL_READ_BYTES: usize = 64 * 1024;
 
 impl AnyArray {
     pub(crate) fn zeros(gpu: &Gpu, name: &str, shape: Shape, format: Format) -> Result<Self> {
+        Self::new(gpu, name, shape, format, false)
+    }
+
+    /// Zeros; but if the caller `will_fill` it, only a texture that has padding is cleared.
+    pub(super) fn new(gpu: &Gpu, name: &str, shape: Shape, format: Format, will_fill: bool) -> Result<Self> {
         let size =
             gpu.texture_size(shape).map_err(|error| Error::Input(format!("array '{name}': {error}")))?;
         let mebibytes = (size[0] * size[1] * format.bytes()).div_ceil(1 << 20);
@@ -29,7 +34,10 @@ impl AnyArray {
             gpu.observed_preparation(format_args!("Make array '{name}' ({shape} {format})"), || {
                 let texture = Texture::new(gpu.context(), format, size, &subject)?;
                 texture.label(name);
-                texture.clear(texture.whole(), [0; 4]).map(|()| texture)
+                if !will_fill || shape.len() < size[0] * size[1] {
+                    texture.clear(texture.whole(), [0; 4])?;
+                }
+                Ok(texture)
             })?;
         texture.check(&subject)?;
         Ok(Self { name: name.to_owned(), shape, texture, gpu: gpu.clone() })

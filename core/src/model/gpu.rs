@@ -150,9 +150,20 @@ impl Gpu {
 
     /// Makes an array of zeros whose type is known only at run time. It has one, two or four channels.
     pub fn zeros_any(&self, name: &str, shape: Shape, format: Format) -> Result<AnyArray> {
+        self.new_any(name, shape, format, false)
+    }
+
+    /// The same with these elements, as [`AnyArray::upload_bytes`] takes them.
+    pub fn upload_any(&self, name: &str, shape: Shape, format: Format, bytes: &[u8]) -> Result<AnyArray> {
+        let mut array = self.new_any(name, shape, format, true)?;
+        array.upload_bytes(super::Region::all(), bytes)?;
+        array.texture.check(&array).map(|()| array)
+    }
+
+    fn new_any(&self, name: &str, shape: Shape, format: Format, will_fill: bool) -> Result<AnyArray> {
         match format {
             Format::Colour | Format::Words(Scalar::Float | Scalar::Int | Scalar::Uint, 1 | 2 | 4) => {
-                AnyArray::zeros(self, name, shape, format)
+                AnyArray::new(self, name, shape, format, will_fill)
             }
             _ => refuse!("array '{name}': an element is one, two or four floats or integers, not {format:?}"),
         }

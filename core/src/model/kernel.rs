@@ -21,6 +21,7 @@ pub struct Kernel {
 
 impl Kernel {
     /// Starts to describe one run of the kernel.
+    #[inline]
     pub fn pass(&self) -> Pass<'_> {
         Pass::new(self)
     }

@@ -56,16 +56,17 @@ pub struct Pass<'a> {
 }
 
 impl<'a> Pass<'a> {
+    #[inline]
     pub(super) fn new(kernel: &'a Kernel) -> Self {
         let compiled = &kernel.compiled;
         let defaults = compiled.parameters.iter().map(|parameter| {
             parameter.default.as_deref().map(|words| Value::from_words(parameter.kind, words))
         });
-        Self {
+        let mut pass = Self {
             kernel,
-            inputs: SmallVec::from_elem(None, compiled.inputs.len()),
-            values: defaults.collect(),
-            blocks: SmallVec::from_elem(None, compiled.blocks.len()),
+            inputs: SmallVec::new(),
+            values: SmallVec::new(),
+            blocks: SmallVec::new(),
             region: Region::all(),
             geometry: Geometry::Quad,
             blend: Blend::Replace,
@@ -73,7 +74,12 @@ impl<'a> Pass<'a> {
             cost: USUAL_COST,
             drops_channels: false,
             mistake: None,
-        }
+        };
+        // The lists take kilobytes, so they are filled where they lie.
+        pass.inputs.resize(compiled.inputs.len(), None);
+        pass.values.extend(defaults);
+        pass.blocks.resize(compiled.blocks.len(), None);
+        pass
     }
 
     /// The kernel that it runs.

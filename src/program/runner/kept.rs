@@ -23,13 +23,15 @@ pub struct KeptArray {
 }
 
 impl KeptArray {
-    /// Zeros with these `axes`, as NumPy lists them. A volume is folded, and so is a line that is too long for a row.
-    pub fn zeros(
+    /// An array of these `axes`, as NumPy lists them, whose numbers have the bits of `words` or are zeros. A volume is
+    /// folded, and so is a line that is too long for a row.
+    pub fn new(
         gpu: &Gpu,
         name: &str,
         axes: &[usize],
         scalar: Scalar,
         sampling: (Filter, Wrap),
+        words: Option<&[u32]>,
     ) -> Result<Self> {
         let lay_out = || {
             let layout = Layout::of(axes, None, scalar)?;
@@ -39,7 +41,7 @@ impl KeptArray {
         let mut plan =
             ArrayPlan::zeros(name, lay_out().map_err(|error| error.in_file(format!("'{name}'").as_ref()))?);
         plan.sample(sampling.0, sampling.1)?;
-        Ok(Self { store: Store::new(gpu, &plan)?.into(), plan, reducers: Vec::new() })
+        Ok(Self { store: Store::new(gpu, &plan, words)?.into(), plan, reducers: Vec::new() })
     }
 
     /// Gives it a second texture, so that a pass may read it and write it.
@@ -82,13 +84,13 @@ impl KeptArray {
 ///
 /// let gpu = Gpu::headless()?;
 /// let mut count = KeptShader::compile(&gpu, COUNT.into(), None)?;
-/// let mut state = KeptArray::zeros(&gpu, "state", &[2], Scalar::Uint, Default::default())?;
+/// let mut state = KeptArray::new(&gpu, "state", &[2], Scalar::Uint, Default::default(), Some(&[3, 5]))?;
 /// assert!(count.pass(&[("old", &state)], &[], &[&state]).is_err());
 /// state.ping_pong()?;
 /// count.pass(&[("old", &state)], &[], &[&state])?;
 /// let mut words = [0; 2];
 /// state.download_into(&mut words)?;
-/// assert_eq!(words, [1, 1]);
+/// assert_eq!(words, [4, 6]);
 /// # Ok::<(), quadpass::Error>(())
 /// ```
 #[derive(Debug)]

@@ -75,7 +75,11 @@ impl Runner {
     /// Uploads the plan's arrays.
     pub fn new(plan: Plan) -> Result<Self> {
         Ok(Self {
-            stores: plan.arrays.iter().map(|array| Store::new(&plan.gpu, array)).collect::<Result<_>>()?,
+            stores: plan
+                .arrays
+                .iter()
+                .map(|array| Store::new(&plan.gpu, array, array.first.as_deref()))
+                .collect::<Result<_>>()?,
             memos: plan.ops.iter().map(|_| Memo::default()).collect(),
             values: plan.first_values.clone(),
             plan,

@@ -3,7 +3,7 @@
 use crate::error::Result;
 use crate::program::plan::ArrayPlan;
 use crate::stream::reduce::{Operation, Reducer, cpu};
-use crate::stream::{AnyArray, Gpu, Scalar, Texel, Variant};
+use crate::stream::{AnyArray, Gpu, Region, Scalar, Texel, Variant};
 
 #[derive(Debug)]
 pub(super) struct Store {
@@ -14,10 +14,9 @@ pub(super) struct Store {
 }
 
 impl Store {
-    pub(super) fn new(gpu: &Gpu, plan: &ArrayPlan) -> Result<Self> {
-        let mut array = texture(gpu, plan, "")?;
-        plan.first.as_ref().map_or(Ok(()), |words| plan.layout.upload(&mut array, words))?;
-        Ok(Self { textures: vec![array], last_writer: None })
+    /// It starts as `first`, or as zeros.
+    pub(super) fn new(gpu: &Gpu, plan: &ArrayPlan, first: Option<&[u32]>) -> Result<Self> {
+        Ok(Self { textures: vec![texture(gpu, plan, &plan.name, first)?], last_writer: None })
     }
 
     pub(super) fn current(&self) -> &AnyArray {
@@ -26,7 +25,8 @@ impl Store {
 
     pub(super) fn upload(&mut self, plan: &ArrayPlan, words: &[u32]) -> Result<()> {
         let last = self.textures.len() - 1;
-        plan.layout.upload(&mut self.textures[last], words)
+        plan.layout
+            .with_texels(&plan.name, words, |bytes| self.textures[last].upload_bytes(Region::all(), bytes))
     }
 
     pub(super) fn has_spare(&self) -> bool {
@@ -42,7 +42,7 @@ impl Store {
 
     pub(super) fn add_spare(&mut self, plan: &ArrayPlan) -> Result<()> {
         if self.textures.len() == 1 {
-            self.textures.insert(0, texture(self.current().gpu(), plan, "'")?);
+            self.textures.insert(0, texture(self.current().gpu(), plan, &format!("{}'", plan.name), None)?);
         }
         Ok(())
     }
@@ -103,9 +103,14 @@ pub(super) enum AnyReducer {
     Four(Reducer<[f32; 4]>),
 }
 
-fn texture(gpu: &Gpu, plan: &ArrayPlan, prime: &str) -> Result<AnyArray> {
-    let mut array =
-        gpu.zeros_any(&format!("{}{prime}", plan.name), plan.layout.shape, plan.layout.format())?;
+fn texture(gpu: &Gpu, plan: &ArrayPlan, name: &str, first: Option<&[u32]>) -> Result<AnyArray> {
+    let (shape, format) = (plan.layout.shape, plan.layout.format());
+    let mut array = match first {
+        Some(words) => {
+            plan.layout.with_texels(name, words, |bytes| gpu.upload_any(name, shape, format, bytes))?
+        }
+        None => gpu.zeros_any(name, shape, format)?,
+    };
     array.set_sampling(plan.sampling.0, plan.sampling.1)?;
     Ok(array)
 }
