@@ -22,7 +22,7 @@ Operation: TypeAlias = Literal["sum", "min", "max"]
 _local = threading.local()
 atexit.register(_native.stop_other_threads)
 if hasattr(os, "register_at_fork"):
-    os.register_at_fork(before=_native.note_fork)
+    os.register_at_fork(before=_native.before_fork, after_in_child=_native.after_fork_in_child)
 
 
 class Array:

@@ -15,12 +15,13 @@ __all__ = [
     "Gpu",
     "Kernel",
     "Thread",
+    "after_fork_in_child",
+    "before_fork",
     "command",
     "forces",
     "judge",
     "life",
     "mismatch_page",
-    "note_fork",
     "reduce",
     "run",
     "stop_other_threads",
@@ -60,7 +61,8 @@ class Array:
 class Kernel:
     def __call__(self, /, *outputs: _gpu.Array, **inputs: _gpu.Array | ArrayLike) -> None: ...
 
-def note_fork() -> None: ...
+def before_fork() -> None: ...
+def after_fork_in_child() -> None: ...
 def command(arguments: Sequence[str], restart: Sequence[str]) -> int: ...
 def stop_other_threads() -> None: ...
 def run(gpu: Gpu, order: Mapping[str, object]) -> tuple[list[tuple[str, NDArray[Any]]], list[str]]: ...

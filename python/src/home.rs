@@ -7,7 +7,7 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::mem::ManuallyDrop;
 use std::sync::atomic::Ordering::SeqCst;
-use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, AtomicUsize};
+use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread::{self, ThreadId};
 use std::time::Duration;
@@ -18,6 +18,7 @@ use quadpass::program::{KeptArray, KeptShader};
 use quadpass::{Gpu, GpuOptions};
 
 use crate::failure::{Failure, Outcome};
+use crate::fork::{is_forked, note_opening};
 use crate::interrupt::Pace;
 
 const FORKED: &str = "this process was forked after a Gpu was opened, and OpenGL drivers do not survive that; start \
@@ -40,24 +41,10 @@ thread_local! {
     static TABLE: ManuallyDrop<RefCell<Table>> = const { ManuallyDrop::new(RefCell::new(Table::new())) };
 }
 
-/// The process that first opened a driver; 0 for none.
-static OPENER: AtomicU32 = AtomicU32::new(0);
-/// Until there has been a fork, no pass need pay for asking which process this is.
-static HAS_FORKED: AtomicBool = AtomicBool::new(false);
 /// The calls that are in a driver now.
 static CALLS: AtomicUsize = AtomicUsize::new(0);
 /// The thread that is ending the interpreter.
 static LAST_THREAD: OnceLock<ThreadId> = OnceLock::new();
-
-fn is_forked() -> bool {
-    HAS_FORKED.load(SeqCst) && ![0, std::process::id()].contains(&OPENER.load(SeqCst))
-}
-
-/// For `os.register_at_fork`, before the fork: a child frees other threads' objects before its own hooks run.
-#[pyfunction]
-pub fn note_fork() {
-    HAS_FORKED.store(true, SeqCst);
-}
 
 /// Refuses a driver in a forked child, and ends a daemon thread quietly once the interpreter is ending.
 pub fn check_process() -> Outcome<()> {
@@ -168,7 +155,7 @@ impl Thread {
         py: Python<'_>,
         options: impl FnOnce() -> GpuOptions + Send,
     ) -> Outcome<(Handle, String)> {
-        let _ = OPENER.compare_exchange(0, std::process::id(), SeqCst, SeqCst);
+        note_opening();
         let number = next_number();
         let renderer = self.0.enter(py, |table| {
             let gpu = Gpu::open(&options())?;

@@ -5,6 +5,7 @@
 #![cfg(feature = "binding")]
 
 mod failure;
+mod fork;
 mod gpu;
 mod home;
 mod interrupt;
@@ -38,8 +39,9 @@ mod _native {
     #[pymodule_export]
     use super::{
         command,
+        fork::{after_fork_in_child, before_fork},
         gpu::{Array, Gpu},
-        home::{Thread, note_fork, stop_other_threads},
+        home::{Thread, stop_other_threads},
         kernel::Kernel,
         program::run,
         systems::{forces, life, reduce},

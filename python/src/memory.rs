@@ -1,4 +1,4 @@
-//! NumPy's memory as slices, so that transfers need no copy. All of the binding's unsafe code is here.
+//! NumPy's memory as slices, so that transfers need no copy.
 #![expect(unsafe_code)]
 
 use std::marker::PhantomData;

@@ -102,5 +102,5 @@ def on_a_thread(call):
 def script(text, **options):
     """Runs Python in a process of its own, which must end cleanly with nothing on standard error."""
     done = process(sys.executable, "-P", "-c", PRELUDE + textwrap.dedent(text), **options)
-    assert (done.returncode, done.stderr) == (0, ""), done.stderr
+    assert (done.returncode, done.stderr) == (0, ""), f"exit {done.returncode}: {done.stderr}"
     return done.stdout

@@ -91,7 +91,7 @@ def test_threads_with_a_gpu_each():
         """)
 
 
-@pytest.mark.parametrize("ending", ["os._exit(0)", "sys.exit(0)"])
+@pytest.mark.parametrize("ending", ["os._exit(7)", "sys.exit(7)"])
 def test_a_fork(ending):
     with_objects(f"""
         import warnings
@@ -105,7 +105,7 @@ def test_a_fork(ending):
             gpu.close()
             del x, y
             {ending}
-        assert os.waitpid(child, 0)[1] == 0 and (x.read() == 2).all() and works()
+        assert os.waitpid(child, 0)[1] == 7 << 8 and (x.read() == 2).all() and works()
         """)
 
 
