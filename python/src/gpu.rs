@@ -6,7 +6,7 @@ use quadpass::stream::Scalar;
 use quadpass::{GpuOptions, Stage};
 
 use crate::failure::{Outcome, choose};
-use crate::home::{CLOSED, Handle, Thread};
+use crate::home::{Handle, Thread, closed};
 use crate::kernel::Kernel;
 use crate::memory::{Memory, MemoryMut};
 use crate::program::{FILTERS, Text, WRAPS};
@@ -68,7 +68,7 @@ impl Gpu {
             contents.arrays.insert(handle.number, array);
             Ok(())
         })?;
-        Ok(Array(handle))
+        Ok(Array { handle, size: axes.iter().product() })
     }
 
     fn kernel(
@@ -86,7 +86,11 @@ impl Gpu {
 }
 
 #[pyclass(frozen, module = "quadpass._native")]
-pub struct Array(pub Handle);
+pub struct Array {
+    pub handle: Handle,
+    /// How many numbers it has.
+    pub size: usize,
+}
 
 impl Array {
     fn with<T: Send>(
@@ -94,7 +98,8 @@ impl Array {
         py: Python<'_>,
         work: impl FnOnce(&mut KeptArray) -> quadpass::Result<T> + Send,
     ) -> Outcome<T> {
-        self.0.with(py, |contents| Ok(work(contents.arrays.get_mut(&self.0.number).ok_or(CLOSED)?)?))
+        self.handle
+            .with(py, |contents| Ok(work(contents.arrays.get_mut(&self.handle.number).ok_or_else(closed)?)?))
     }
 }
 

@@ -25,7 +25,11 @@ const FORKED: &str = "this process was forked after a Gpu was opened, and OpenGL
                       it with multiprocessing.get_context(\"spawn\"), or open the first Gpu after the fork";
 const OTHER_THREAD: &str = "this Gpu belongs to the thread that opened it; open another on this thread";
 const BUSY: &str = "this thread is in the middle of a call to a Gpu, so a signal handler cannot make another";
-pub const CLOSED: Failure = Failure::Misuse("this Gpu is closed, and its arrays and kernels are gone");
+const FEW_NUMBERS: usize = 1 << 16;
+
+pub fn closed() -> Failure {
+    Failure::Misuse("this Gpu is closed, and its arrays and kernels are gone")
+}
 
 /// A `Gpu` and all that Python holds of it, by their handles' numbers.
 pub struct Contents {
@@ -41,7 +45,7 @@ thread_local! {
     static TABLE: ManuallyDrop<RefCell<Table>> = const { ManuallyDrop::new(RefCell::new(Table::new())) };
 }
 
-/// The calls that are in a driver now.
+/// The calls that are in a driver now, without the GIL.
 static CALLS: AtomicUsize = AtomicUsize::new(0);
 /// The thread that is ending the interpreter.
 static LAST_THREAD: OnceLock<ThreadId> = OnceLock::new();
@@ -101,21 +105,29 @@ impl Home {
         self.litter.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Runs `work` on the table, while other threads may run Python.
+    /// Runs `work` on the table. Other threads may run Python meanwhile, unless it `is_brief`.
     fn enter<T: Send>(
         &self,
         py: Python<'_>,
+        is_brief: bool,
         work: impl FnOnce(&mut Table) -> Outcome<T> + Send,
     ) -> Outcome<T> {
         check_process()?;
         if !self.is_here() {
             return Err(Failure::Misuse(OTHER_THREAD));
         }
-        self.sweep();
+        if !self.litter().is_empty() {
+            self.sweep();
+        }
+        let work =
+            || TABLE.with(|table| work(&mut *table.try_borrow_mut().map_err(|_| Failure::Misuse(BUSY))?));
+        if is_brief {
+            return work();
+        }
         let call = Call::begin();
         py.detach(move || {
             let _call = call;
-            TABLE.with(|table| work(&mut *table.try_borrow_mut().or(Err(Failure::Misuse(BUSY)))?))
+            work()
         })
     }
 
@@ -157,7 +169,7 @@ impl Thread {
     ) -> Outcome<(Handle, String)> {
         note_opening();
         let number = next_number();
-        let renderer = self.0.enter(py, |table| {
+        let renderer = self.0.enter(py, false, |table| {
             let gpu = Gpu::open(&options())?;
             let renderer = gpu.device().renderer.clone();
             table.insert(number, Contents { gpu, arrays: BTreeMap::new(), kernels: BTreeMap::new() });
@@ -203,8 +215,18 @@ impl Handle {
         py: Python<'_>,
         work: impl FnOnce(&mut Contents) -> Outcome<T> + Send,
     ) -> Outcome<T> {
-        self.home.enter(py, |table| {
-            let contents = table.get_mut(&self.gpu).ok_or(CLOSED)?;
+        self.with_size(py, usize::MAX, work)
+    }
+
+    /// The same for work on so many `numbers`. As in NumPy, a few are not worth letting go of the GIL.
+    pub fn with_size<T: Send>(
+        &self,
+        py: Python<'_>,
+        numbers: usize,
+        work: impl FnOnce(&mut Contents) -> Outcome<T> + Send,
+    ) -> Outcome<T> {
+        self.home.enter(py, numbers <= FEW_NUMBERS, |table| {
+            let contents = table.get_mut(&self.gpu).ok_or_else(closed)?;
             // The process may hold other OpenGL libraries.
             contents.gpu.reclaim();
             work(contents)
@@ -216,7 +238,7 @@ impl Handle {
         if is_forked() {
             return Ok(());
         }
-        self.home.enter(py, |table| {
+        self.home.enter(py, false, |table| {
             table.remove(&self.gpu).inspect(|contents| contents.gpu.reclaim());
             Ok(())
         })

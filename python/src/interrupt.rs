@@ -21,7 +21,7 @@ use crate::home;
 const GLANCE: Duration = Duration::from_millis(50);
 /// How much work may wait in the driver's queue, in time and in passes.
 const LONGEST_QUEUE: Duration = Duration::from_millis(100);
-const MOST_QUEUED: u32 = 1024;
+const MOST_QUEUED: u32 = 8192;
 
 /// Work calls this between its parts, and ends with its error.
 pub type GoOn<'a> = &'a dyn Fn() -> Result<()>;

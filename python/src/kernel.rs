@@ -12,7 +12,7 @@ use smallvec::SmallVec;
 
 use crate::failure::Outcome;
 use crate::gpu::{Array, Gpu};
-use crate::home::{CLOSED, Handle};
+use crate::home::{Handle, closed};
 use crate::interrupt::Pace;
 use crate::program::describe_cut;
 
@@ -58,8 +58,8 @@ impl Kernel {
         })
     }
 
-    /// The number of an array's handle. `role` says what it was given as.
-    fn array(&self, value: &Bound<'_, PyAny>, role: impl Fn() -> String) -> Outcome<u64> {
+    /// The number of an array's handle, and its size. `role` says what it was given as.
+    fn array(&self, value: &Bound<'_, PyAny>, role: impl Fn() -> String) -> Outcome<(u64, usize)> {
         let py = value.py();
         if !value.is_instance(self.array_class.bind(py))? {
             let (role, given) = (role(), value.get_type().name()?);
@@ -68,8 +68,8 @@ impl Kernel {
             return Err(PyTypeError::new_err(message).into());
         }
         let array = value.getattr(intern!(py, "_native"))?.cast_into::<Array>().map_err(PyErr::from)?;
-        match &array.get().0 {
-            handle if handle.gpu == self.handle.gpu => Ok(handle.number),
+        match array.get() {
+            Array { handle, size } if handle.gpu == self.handle.gpu => Ok((handle.number, *size)),
             _ => Err(Error::Binding(format!("{} is given an array of another Gpu", role())).into()),
         }
     }
@@ -79,7 +79,7 @@ impl Kernel {
         let is_plain =
             |value: &Bound<'_, PyAny>| value.is_instance_of::<PyFloat>() || value.is_instance_of::<PyInt>();
         if value.get_type().is(&self.array_class) || self.samplers.iter().any(|sampler| sampler == name) {
-            return self.array(value, || format!("the sampler '{name}'")).map(Given::Array);
+            return self.array(value, || format!("the sampler '{name}'")).map(|array| Given::Array(array.0));
         } else if is_plain(value) {
             numbers.push(value.extract()?);
         } else if value.cast::<PyTuple>().is_ok_and(|tuple| tuple.iter().all(|each| is_plain(&each))) {
@@ -113,14 +113,15 @@ impl Kernel {
                 Given::Numbers(places) => uniforms.push((name.to_str()?, &numbers[places.clone()])),
             }
         }
-        let warning = self.handle.with(outputs.py(), |contents| {
-            let (shader, pace) = contents.kernels.get_mut(&self.handle.number).ok_or(CLOSED)?;
+        let size = writes.first().map_or(0, |first| first.1);
+        let warning = self.handle.with_size(outputs.py(), size, |contents| {
+            let (shader, pace) = contents.kernels.get_mut(&self.handle.number).ok_or_else(closed)?;
             let (mut read, mut written) = (Few::new(), Few::new());
             for &(name, number) in &reads {
-                read.push((name, contents.arrays.get(number).ok_or(CLOSED)?));
+                read.push((name, contents.arrays.get(number).ok_or_else(closed)?));
             }
-            for number in &writes {
-                written.push(contents.arrays.get(number).ok_or(CLOSED)?);
+            for (number, _) in &writes {
+                written.push(contents.arrays.get(number).ok_or_else(closed)?);
             }
             let known = shader.cut_loops().len();
             pace.before_pass(&contents.gpu)?;

@@ -60,6 +60,8 @@ pub(crate) struct Context {
     pub(super) framebuffers: RefCell<FramebufferCache>,
     /// The buffer through which large uploads go, once there has been one.
     pub(super) staging: Cell<Option<glow::Buffer>>,
+    /// What the last pass put in use, unless another may have been since.
+    pub(super) program_in_use: Cell<Option<glow::Program>>,
     /// Whether the last use of a texture was a dispatch, whose stores nothing sees until a barrier.
     pub(super) has_unseen_stores: Cell<bool>,
     /// The calls made since recording began.
@@ -146,6 +148,7 @@ impl Context {
             functions,
             framebuffers: RefCell::default(),
             staging: Cell::default(),
+            program_in_use: Cell::default(),
             has_unseen_stores: Cell::new(false),
             recorded: RefCell::default(),
             quirks: Quirks::of(&device),

@@ -132,9 +132,13 @@ impl Current<'_> {
         uniforms: &mut dyn Iterator<Item = (&'a Uniform, Value<'a>)>,
     ) {
         let (gl, host) = (self, self.context.host());
+        // NVIDIA's driver takes half a microsecond even over the same program. A trace shows every call.
+        let is_in_use = gl.context.program_in_use.replace(Some(program.id)) == Some(program.id);
         // SAFETY: current; the driver checks each buffer range.
         unsafe {
-            call!(gl, use_program(Some(program.id)));
+            if !is_in_use || host.is_some() || gl.context.recorded.borrow().is_some() {
+                call!(gl, use_program(Some(program.id)));
+            }
             for (unit, texture) in textures {
                 host.inspect(|host| host.set_aside_unit(gl, unit as u32));
                 call!(gl, active_texture(glow::TEXTURE0 + unit as u32));

@@ -16,10 +16,17 @@ use crate::error::{Error, Result};
 pub(crate) const MAX_TARGETS: usize = 8;
 
 /// The textures that one draw writes.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct Attachments {
     colours: [Option<glow::Texture>; MAX_TARGETS],
     pub(super) depth: Option<glow::Texture>,
+}
+
+/// Every pass looks its set up, and the first texture nearly always tells the sets apart.
+impl std::hash::Hash for Attachments {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        self.colours[0].inspect(|texture| texture.hash(state));
+    }
 }
 
 impl Attachments {

@@ -175,6 +175,7 @@ impl Program {
 
     fn in_use(&self) -> Result<Current<'_>> {
         let gl = self.context.current()?;
+        self.context.program_in_use.take();
         // SAFETY: current.
         unsafe { gl.use_program(Some(self.id)) };
         Ok(gl)

@@ -24,7 +24,7 @@ impl AnyArray {
         Self::new(gpu, name, shape, format, false)
     }
 
-    /// Zeros; but if the caller `will_fill` it, only a texture that has padding is cleared.
+    /// Zeros, unless the caller `will_fill` it.
     pub(super) fn new(gpu: &Gpu, name: &str, shape: Shape, format: Format, will_fill: bool) -> Result<Self> {
         let size =
             gpu.texture_size(shape).map_err(|error| Error::Input(format!("array '{name}': {error}")))?;
@@ -34,7 +34,8 @@ impl AnyArray {
             gpu.observed_preparation(format_args!("Make array '{name}' ({shape} {format})"), || {
                 let texture = Texture::new(gpu.context(), format, size, &subject)?;
                 texture.label(name);
-                if !will_fill || shape.len() < size[0] * size[1] {
+                // NVIDIA's driver transfers three times as fast once a texture has been drawn to.
+                if !(will_fill && gpu.device().software && shape.len() == size[0] * size[1]) {
                     texture.clear(texture.whole(), [0; 4])?;
                 }
                 Ok(texture)

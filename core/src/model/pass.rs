@@ -41,9 +41,9 @@ type Window<'a> = (&'a Buffer, Range<usize>);
 pub struct Pass<'a> {
     pub(crate) kernel: &'a Kernel,
     /// For each of the kernel's inputs, in the order of their texture units.
-    pub(crate) inputs: SmallVec<[Option<&'a AnyArray>; 32]>,
+    pub(crate) inputs: SmallVec<[Option<&'a AnyArray>; 16]>,
     /// For each of the kernel's parameters.
-    pub(crate) values: SmallVec<[Option<Value<'a>>; 32]>,
+    pub(crate) values: SmallVec<[Option<Value<'a>>; 8]>,
     /// For each of the kernel's uniform blocks.
     pub(super) blocks: SmallVec<[Option<Window<'a>>; 4]>,
     pub(crate) region: Region,
@@ -75,7 +75,7 @@ impl<'a> Pass<'a> {
             drops_channels: false,
             mistake: None,
         };
-        // The lists take kilobytes, so they are filled where they lie.
+        // The lists are large, so they are filled where they lie.
         pass.inputs.resize(compiled.inputs.len(), None);
         pass.values.extend(defaults);
         pass.blocks.resize(compiled.blocks.len(), None);
