@@ -1,5 +1,6 @@
 // The trace's page: the list of steps, and all that is known of the one that is shown.
 
+import { detailsOf } from "./details.js";
 import { isFailure, showStep, titleOf } from "./step.js";
 import { byId, chip, colourKey, element } from "./textures.js";
 
@@ -43,33 +44,6 @@ function listSteps() {
   noteGaps(trace.passes, trace.readbacks);
 }
 
-/** @param {string} text */
-function highlighted(text) {
-  const comment = String.raw`//.*|/\*[^]*?\*/`;
-  const keyword = String.raw`#\w+|\b(?:uniform|in|out|flat|layout|const|if|else|for|while|return|discard|void|bool|u?int|float|[biu]?vec\d|mat\d|[iu]?sampler2D)\b`;
-  const number = String.raw`\b\d[\w.]*`;
-  // Splitting at three groups gives plain text and the three kinds of token in turn.
-  const kinds = ["", "comment", "keyword", "number"];
-  const pieces = text.split(new RegExp(`(${comment})|(${keyword})|(${number})`));
-  const code = element("pre", "");
-  pieces.forEach((piece, place) => piece && code.append(element("span", kinds[place % 4], piece)));
-  return code;
-}
-
-/** @param {Step} step */
-function sourceOf({ pass, defines = [], fragment = [], vertex = [] }) {
-  if (!pass) return ["None: a readback runs no shader."];
-  const macros = defines.map(([name, value]) => `#define ${name} ${value}`).join("\n");
-  const files = [...new Set([...fragment, ...vertex])].map((number) => {
-    const [name, text] = trace.files[number];
-    const file = element("details", "", element("summary", "", name), highlighted(text));
-    // The quad's vertex shader is the same in every pass; any other is half of the method.
-    file.open = number === fragment[0] || (number === vertex[0] && name !== "quad.vert");
-    return file;
-  });
-  return macros ? [highlighted(macros), ...files] : files;
-}
-
 /** @param {number} index */
 function show(index) {
   const step = trace.steps[index];
@@ -78,15 +52,7 @@ function show(index) {
   showStep(trace, index);
   byId("notice").textContent = "";
   byId("details").hidden = isFailure(step);
-  byId("source").replaceChildren(...sourceOf(step));
-  /** @param {string[]} cells */
-  const row = (cells) => element("tr", "", ...cells.map((cell) => element("td", "", cell)));
-  byId("uniforms").replaceChildren(...(step.uniforms?.length ? step.uniforms : [["none"]]).map(row));
-  const before = (step.before ?? []).map(({ what, calls }) =>
-    element("details", "", element("summary", "", what), element("pre", "", calls.join("\n"))),
-  );
-  byId("before").replaceChildren(...(before.length ? [element("h3", "", "Just before, on the host"), ...before] : []));
-  byId("calls").textContent = step.calls?.join("\n") ?? "";
+  byId("details").replaceChildren(...detailsOf(trace, index));
   byId("previous").ariaDisabled = String(index === 0);
   byId("next").ariaDisabled = String(index === trace.steps.length - 1);
   // The list is one stop for the tab key.

@@ -6,7 +6,12 @@ use serde_json::Value;
 
 const MARKUP: &str = include_str!("page.html");
 const STYLES: [&str; 2] = [include_str!("step.css"), include_str!("page.css")];
-const SCRIPTS: [&str; 3] = [include_str!("textures.js"), include_str!("step.js"), include_str!("page.js")];
+const SCRIPTS: [&str; 4] = [
+    include_str!("textures.js"),
+    include_str!("details.js"),
+    include_str!("step.js"),
+    include_str!("page.js"),
+];
 
 /// Whatever a user wrote reaches the page only inside `data`, and the scripts show it only as text.
 pub(super) fn write(out: &mut dyn Write, data: &Value) -> io::Result<()> {
