@@ -8,6 +8,7 @@ pub(super) fn checks() -> Vec<Check> {
     vec![
         Check::new("stream/canary", Variant::Classic, canary),
         Check::new("stream/transfer", Variant::Classic, transfer),
+        Check::new("stream/elementwise", Variant::Classic, elementwise),
         Check::new("stream/addressing", Variant::Classic, addressing),
         Check::new("stream/regions", Variant::Classic, regions),
         Check::new("stream/block-loop", Variant::Tuned, block_loop),
@@ -33,6 +34,17 @@ fn transfer(gpu: &Gpu) -> Result<Comparison> {
         let bits = |float: &f32| if float.is_nan() { 0x7fc0_0000 } else { float.to_bits() };
         Ok(Comparison::exact(returned.as_flattened().iter().map(bits), floats.iter().map(bits)).of(shape))
     }))
+}
+
+/// The smallest whole program, x = y + z. Whole numbers make the sums exact.
+fn elementwise(gpu: &Gpu) -> Result<Comparison> {
+    let shape = Shape::plane(37, 11);
+    let [ys, zs] = [6, 7].map(|seed| sample::integers(seed, shape.len(), 1..1 << 20));
+    let upload =
+        |name, terms: &[u32]| gpu.upload(name, shape, &Vec::from_iter(terms.iter().map(|&n| n as f32)));
+    let (y, z, mut x) = (upload("y", &ys)?, upload("z", &zs)?, gpu.zeros::<f32>("x", shape)?);
+    gpu.kernel(Source::library("verify/add.frag"))?.pass().read("y", &y).read("z", &z).write(&mut x)?;
+    Ok(Comparison::exact(x.download()?, ys.iter().zip(zs).map(|(y, z)| y + z)))
 }
 
 /// Runs mirror.frag over `region`, into targets that start as zeros.

@@ -1,9 +1,13 @@
 //! The programs in examples/gallery/, against f64 references that are written from their equations. Each reference
 //! starts from the program's own state after one step.
 
+#[path = "../../../examples/gallery/reference.rs"]
+mod reference;
+
 use std::fs;
 
 use crate::support::{Folder, files_under, repository};
+use reference::{Fluid, Torus, each};
 
 fn with_gallery() -> Folder {
     let folder = Folder::new();
@@ -34,70 +38,20 @@ fn assert_near(actual: &[f64], expected: &[f64], start: &[f64], bound: f64) {
     assert!(furthest(start, expected) > 5.0 * bound);
 }
 
-/// A plane whose edges meet, with its channels side by side.
-struct Torus<'a>(&'a [f64], [usize; 2]);
-
-impl Torus<'_> {
-    fn at(&self, [x, y]: [i32; 2], channel: usize) -> f64 {
-        let [width, height] = self.1;
-        let texel = y.rem_euclid(height as i32) as usize * width + x.rem_euclid(width as i32) as usize;
-        self.0[texel * (self.0.len() / (width * height)) + channel]
-    }
-
-    fn around(&self, [x, y]: [i32; 2], channel: usize) -> f64 {
-        [[x - 1, y], [x + 1, y], [x, y - 1], [x, y + 1]].iter().map(|&node| self.at(node, channel)).sum()
-    }
-
-    fn difference(&self, [x, y]: [i32; 2], axis: usize, channel: usize) -> f64 {
-        let [dx, dy] = [[1, 0], [0, 1]][axis];
-        self.at([x + dx, y + dy], channel) - self.at([x - dx, y - dy], channel)
-    }
-
-    fn between(&self, [x, y]: [f64; 2], channel: usize) -> f64 {
-        let (i, j, s, t) = (x.floor() as i32, y.floor() as i32, x - x.floor(), y - y.floor());
-        let row = |j| (1.0 - s) * self.at([i, j], channel) + s * self.at([i + 1, j], channel);
-        (1.0 - t) * row(j) + t * row(j + 1)
-    }
-}
-
-fn each([width, height]: [usize; 2], channels: usize, value: impl Fn([i32; 2], usize) -> f64) -> Vec<f64> {
-    let node = |texel: usize| [(texel % width) as i32, (texel / width) as i32];
-    (0..width * height * channels).map(|index| value(node(index / channels), index % channels)).collect()
-}
-
 #[test]
 fn the_fluid_advects_and_projects() {
-    const SIZE: [usize; 2] = [64, 64];
-    let (folder, arrays, n, dt, steps) = (with_gallery(), ["velocity", "dye", "pressure"], 64.0, 0.01, 12);
+    let (folder, arrays, steps) = (with_gallery(), ["velocity", "dye", "pressure"], 12);
     let start = results(&folder, "fluid", "--size 64 --steps 1", arrays);
-    let [mut velocity, mut dye, mut pressure] = start.clone();
-    let advect = |quantity: &[f64], channels, velocity: &[f64]| {
-        each(SIZE, channels, |node, channel| {
-            let origin =
-                [0, 1].map(|axis| f64::from(node[axis]) - dt * n * Torus(velocity, SIZE).at(node, axis));
-            Torus(quantity, SIZE).between(origin, channel)
-        })
-    };
-    for _ in 0..steps {
-        let moved = advect(&velocity, 2, &velocity);
-        let divergence =
-            |node| (0..2).map(|axis| Torus(&moved, SIZE).difference(node, axis, axis) * n / 2.0).sum::<f64>();
-        let divergence = each(SIZE, 1, |node, _| divergence(node));
-        for _ in 0..30 {
-            let source = |node| Torus(&divergence, SIZE).at(node, 0) / (n * n);
-            pressure = each(SIZE, 1, |node, _| (Torus(&pressure, SIZE).around(node, 0) - source(node)) / 4.0);
-        }
-        let gradient = |node, axis| Torus(&pressure, SIZE).difference(node, axis, 0) * n / 2.0;
-        velocity = each(SIZE, 2, |node, axis| Torus(&moved, SIZE).at(node, axis) - gradient(node, axis));
-        dye = advect(&dye, 3, &velocity);
-    }
+    let [velocity, dye, pressure] = start.clone();
+    let mut fluid = Fluid { side: 64, velocity, dye, pressure };
+    (0..steps).for_each(|_| fluid.step());
     // A GPU's weights have 8 bits, and neighbours differ by less than a half. Software keeps all of them.
     let is_software =
         folder.json("info")["devices"].as_array().unwrap().iter().all(|device| device["software"] == true);
     let bound = f64::from(steps) * if is_software { 1e-5 } else { 0.5 / 256.0 };
     let end = results(&folder, "fluid", &format!("--size 64 --steps {}", steps + 1), arrays);
-    assert_near(&end[0], &velocity, &start[0], bound);
-    assert_near(&end[1], &dye, &start[1], bound);
+    assert_near(&end[0], &fluid.velocity, &start[0], bound);
+    assert_near(&end[1], &fluid.dye, &start[1], bound);
 }
 
 #[test]

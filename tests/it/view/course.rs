@@ -1,95 +1,121 @@
-//! The course's exercises: `verify`, run as each page says, passes a right answer and fails a likely slip.
+//! The course's exercises in a terminal: run as each page says, its stub fails, a right answer passes and a likely
+//! slip fails.
 
 use std::fs;
 
-use crate::support::{Folder, repository};
+use crate::support::{Folder, files_under, repository};
 
-struct Exercise {
-    page: &'static str,
-    /// The text of the shader that the student replaces, with a right answer and with a slip.
-    replaced: &'static str,
-    answers: [&'static str; 2],
-}
-
-const EXERCISES: [Exercise; 8] = [
-    Exercise {
-        page: "1-arrays.md",
-        replaced: "ivec2(index & (width - 1), index >> shift)",
-        answers: ["ivec2(index % width, index / width)", "ivec2(index / width, index % width)"],
-    },
-    Exercise {
-        page: "2-the-quad.md",
-        replaced: "2.0 * place / vec2(output_size) - 1.0",
-        answers: ["mix(vec2(-1.0), vec2(1.0), place / vec2(output_size))", "place / vec2(output_size)"],
-    },
-    Exercise {
-        page: "3-ping-pong.md",
-        replaced: "int rule =",
-        answers: [
-            "neighbours = -at(0, 0); for (int i = 0; i < 9; i++) neighbours += at(i % 3 - 1, i / 3 - 1); int rule =",
-            "neighbours = 0.0; for (int i = 0; i < 9; i++) neighbours += at(i % 3 - 1, i / 3 - 1); int rule =",
+/// A page, with a right answer and a slip for the line after its stub's TODO.
+const EXERCISES: [(&str, [&str; 2]); 9] = [
+    (
+        "0-a-whole-program",
+        [
+            "x = texelFetch(z, here, 0).r + texelFetch(y, here, 0).r;",
+            "x = texelFetch(y, here, 0).r + texelFetch(z, here.yx, 0).r;",
         ],
-    },
-    Exercise {
-        page: "4-render-targets.md",
-        replaced: "m_over_r3 * (dv - 3.0 * dot(dx, dv) * inverse_r2 * dx)",
-        answers: ["m_over_r3 * dv - 3.0 * m_over_r3 * inverse_r2 * dot(dx, dv) * dx", "m_over_r3 * dv"],
-    },
-    Exercise {
-        page: "5-reduction.md",
-        replaced: "result = combine(lower, upper);",
-        answers: [
-            "result = IDENTITY; for (int i = 0; i < 4; i++) result = combine(result, value_at(corner + ivec2(i % 2, i / 2)));",
-            "result = TEXEL(0); for (int i = 0; i < 4; i++) result = combine(result, value_at(corner + ivec2(i % 2, i / 2)));",
+    ),
+    (
+        "1-arrays",
+        ["return ivec2(index % width, index / width);", "return ivec2(index / width, index % width);"],
+    ),
+    (
+        "2-the-quad",
+        [
+            "return vec4(mix(vec2(-1.0), vec2(1.0), place / vec2(output_size)), 0.0, 1.0);",
+            "return vec4(2.0 * place / vec2(output_size - 1) - 1.0, 0.0, 1.0);",
         ],
-    },
-    Exercise {
-        page: "6-scatter.md",
-        replaced: "texel_centre(place_of(int(destination), output_size.x))",
-        answers: [
-            "vec4((2.0 * vec2(place_of(int(destination), output_size.x)) + 1.0) / vec2(output_size) - 1.0, 0, 1)",
-            "vec4(vec2(place_of(int(destination), output_size.x)) / vec2(output_size), 0, 1)",
+    ),
+    (
+        "3-ping-pong",
+        [
+            "float neighbours = -at(0, 0); for (int i = 0; i < 9; i++) neighbours += at(i % 3 - 1, i / 3 - 1);",
+            "float neighbours = 0.0; for (int i = 0; i < 9; i++) neighbours += at(i % 3 - 1, i / 3 - 1);",
         ],
-    },
-    Exercise {
-        page: "7-precision.md",
-        replaced: "rounded(a - a_part) + rounded(b - b_part)",
-        answers: [
-            "mix(a - rounded(sum - b), b - rounded(sum - a), greaterThanEqual(abs(a), abs(b)))",
-            "b - (a + b - a)",
+    ),
+    (
+        "4-render-targets",
+        [
+            "vec3 jerk = m_over_r3 * dv - 3.0 * m_over_r3 * inverse_r2 * dot(dx, dv) * dx;",
+            "vec3 jerk = m_over_r3 * dv;",
         ],
-    },
-    Exercise {
-        page: "8-tuning.md",
-        replaced: "SOFTWARE == 1 ? consecutive : far_apart",
-        answers: ["TILES * output_texel() + ivec2(x, y)", "output_texel() + ivec2(x, y)"],
-    },
+    ),
+    (
+        "5-reduction",
+        [
+            "result = IDENTITY; for (int i = 0; i < 4; i++) result = combine(result, value_at(2 * ivec2(gl_FragCoord.xy) + ivec2(i % 2, i / 2)));",
+            "result = TEXEL(0); for (int i = 0; i < 4; i++) result = combine(result, value_at(2 * ivec2(gl_FragCoord.xy) + ivec2(i % 2, i / 2)));",
+        ],
+    ),
+    (
+        "6-scatter",
+        [
+            "gl_Position = NOWHERE; if (destination < room) gl_Position = texel_centre(place_of(int(destination), output_size.x));",
+            "gl_Position = texel_centre(place_of(int(min(destination, room - 1u)), output_size.x));",
+        ],
+    ),
+    (
+        "7-precision",
+        [
+            "error = mix(a - rounded(sum - b), b - rounded(sum - a), greaterThanEqual(abs(a), abs(b)));",
+            "error = b - rounded(sum - a);",
+        ],
+    ),
+    (
+        "8-tuning",
+        [
+            "row = combine(row, value_at(TILES * output_texel() + ivec2(x, y)));",
+            "row = combine(row, value_at(output_texel() + ivec2(x, y)));",
+        ],
+    ),
 ];
+
+/// The `quadpass` commands of a page's exercise, without that word.
+fn commands(page: &str) -> Vec<String> {
+    let text = fs::read_to_string(repository(&format!("docs/technique/{page}.md"))).unwrap();
+    let (_, exercise) = text.split_once("## Exercise").expect(page);
+    assert!(exercise.contains(&format!("\ncp -r docs/exercises/{page} mine\n")), "{page}");
+    exercise.lines().filter_map(|line| Some(line.strip_prefix("quadpass ")?.to_owned())).collect()
+}
 
 #[test]
 fn verify_marks_every_exercise() {
-    assert_eq!(fs::read_dir(repository("docs/technique")).unwrap().count(), EXERCISES.len() + 1);
-    for Exercise { page, replaced, answers } in EXERCISES {
-        let text = fs::read_to_string(repository("docs/technique").join(page)).unwrap();
-        let (lesson, exercise) = text.split_once("## Exercise").expect(page);
-        let after = |start| exercise.lines().find_map(|line| line.strip_prefix(start)).expect(page);
-        let (file, _) = after("cp glsl/").split_once(' ').expect(page);
-        let shader = fs::read_to_string(repository("glsl").join(file)).unwrap();
-        assert!(shader.contains(replaced), "{page}: {file} has changed; mend the exercise");
-        for (answer, code) in answers.into_iter().zip([0, 1]) {
+    // The others are the contents and the fluid.
+    assert_eq!(fs::read_dir(repository("docs/technique")).unwrap().count(), EXERCISES.len() + 2);
+    for (page, [right, slip]) in EXERCISES {
+        let stubs = format!("docs/exercises/{page}");
+        let path = ["frag", "vert", "glsl"].iter().flat_map(|kind| files_under(&stubs, kind)).next().unwrap();
+        let (file, stub) =
+            (path.strip_prefix(repository(&stubs)).unwrap(), fs::read_to_string(&path).unwrap());
+        let gap = stub.lines().skip_while(|line| !line.contains("TODO")).nth(1).expect(page);
+        for (answer, code) in [(gap, 1), (right, 0), (slip, 1)] {
             let folder = Folder::new();
-            folder.write(&format!("mine/{file}"), shader.replace(replaced, answer));
-            let output = folder.run(&format!("verify {}", after("quadpass verify ")));
+            folder.write(&format!("mine/{}", file.display()), stub.replace(gap, answer));
+            let output = folder.run(&commands(page)[0]);
             let as_it_should = output.code == Some(code) && !output.stdout.contains("does not compile");
             assert!(as_it_should, "{page}: {answer}\n{}{}", output.stdout, output.stderr);
         }
-        let (picture, _) =
-            lesson.split_once("](../pictures/").and_then(|(_, rest)| rest.split_once(')')).expect(page);
-        assert!(
-            repository("docs/pictures").join(picture).is_file() && lesson.contains("```sh\nquadpass "),
-            "{page}"
-        );
     }
+}
+
+#[test]
+fn run_marks_the_fluid() {
+    let (folder, [watch, solve, mark]) = (Folder::new(), commands("9-stable-fluids").try_into().unwrap());
+    let copy = |from: &str, to: &str| {
+        for path in ["toml", "frag", "glsl"].iter().flat_map(|kind| files_under(from, kind)) {
+            folder.copy(&path, &format!("{to}/{}", path.file_name().unwrap().display()));
+        }
+    };
+    copy("examples/gallery/fluid", "examples/gallery/fluid");
+    copy("docs/exercises/9-stable-fluids", "mine");
+    assert_eq!([&watch, &solve, &mark].map(|command| folder.run(command).code), [0, 0, 1].map(Some));
+
+    copy("examples/gallery/fluid", "mine");
+    // The stub has a start of its own.
+    folder.copy(repository("docs/exercises/9-stable-fluids/start.frag"), "mine/start.frag");
+    assert_eq!(folder.run(&mark).code, Some(0));
+    let project = fs::read_to_string(repository("examples/gallery/fluid/project.frag")).unwrap();
+    folder.write("mine/project.frag", project.replace("(2.0 * spacing())", "(4.0 * spacing())"));
+    assert_eq!(folder.run(&mark).code, Some(1));
 }
 
 #[test]
