@@ -32,6 +32,8 @@
 
 // Whatever a public signature mentions must have a name outside the crate.
 #![warn(unnameable_types, missing_debug_implementations)]
+// What only a native driver or the command line needs is unused in a browser.
+#![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
 
 // Each module uses only those above it; tests/it/architecture.rs holds them to that.
 mod error;
@@ -58,6 +60,7 @@ pub mod bench;
 
 pub mod systems;
 
+#[cfg(not(target_family = "wasm"))]
 pub mod cli;
 
 #[cfg(any(test, fuzzing))]

@@ -27,6 +27,8 @@
 
 // Whatever a public signature mentions must have a name outside the crate.
 #![warn(unnameable_types, missing_debug_implementations)]
+// What only a native driver or the command line needs is unused in a browser.
+#![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
 
 // Each module uses only those above it.
 mod error;
@@ -39,6 +41,7 @@ mod glsl;
 
 mod model;
 
+#[cfg(not(target_family = "wasm"))]
 mod adopt;
 
 pub mod check;

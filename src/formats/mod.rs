@@ -1,5 +1,6 @@
 //! Files in and out. Nothing here knows OpenGL.
 
+#[cfg_attr(target_family = "wasm", path = "no_files.rs")]
 pub(crate) mod atomic;
 pub(crate) mod image;
 mod input;

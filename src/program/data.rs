@@ -1,10 +1,11 @@
 //! A user's arrays on the host, and their files.
 
+use std::io;
 use std::path::Path;
 
 use crate::error::{Result, refuse};
 use crate::formats::npy::{self, Npy};
-use crate::formats::{self, Input, image};
+use crate::formats::{self, Input, atomic, image};
 use crate::stream::Scalar;
 
 /// An array on the host, as NumPy has it: `[row][column]`, with perhaps a last axis of channels.
@@ -81,14 +82,26 @@ impl Data {
 
     /// Writes it as `.npy`, or clamped to 0 to 1 as an 8-bit `.png`. It returns how many values were clamped.
     pub fn save(&self, path: &Path) -> Result<usize> {
-        match (is_png(path)?, &self.numbers) {
-            (true, _) => return self.save_png(path),
-            (_, Numbers::F32(numbers)) => npy::write(path, &self.shape, numbers.iter().copied())?,
-            (_, Numbers::I32(numbers)) => npy::write(path, &self.shape, numbers.iter().copied())?,
-            (_, Numbers::U32(numbers)) => npy::write(path, &self.shape, numbers.iter().copied())?,
-            (_, Numbers::F64(numbers)) => npy::write(path, &self.shape, numbers.iter().copied())?,
+        if is_png(path)? {
+            return self.save_png(path);
         }
-        Ok(0)
+        atomic::write(path, |out| self.encode(out)).map(|()| 0)
+    }
+
+    /// The bytes of its `.npy` file, for a browser to save.
+    #[cfg(target_family = "wasm")]
+    pub fn to_npy(&self) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.encode(&mut bytes).map(|()| bytes)
+    }
+
+    fn encode(&self, out: &mut dyn io::Write) -> io::Result<()> {
+        match &self.numbers {
+            Numbers::F32(numbers) => npy::encode(out, &self.shape, numbers.iter().copied()),
+            Numbers::I32(numbers) => npy::encode(out, &self.shape, numbers.iter().copied()),
+            Numbers::U32(numbers) => npy::encode(out, &self.shape, numbers.iter().copied()),
+            Numbers::F64(numbers) => npy::encode(out, &self.shape, numbers.iter().copied()),
+        }
     }
 
     fn save_png(&self, path: &Path) -> Result<usize> {

@@ -9,6 +9,8 @@ mod flat;
 mod frame;
 mod lettering;
 mod movie;
+#[cfg(target_family = "wasm")]
+mod painter;
 mod palette;
 pub mod picture;
 mod scene;
@@ -21,6 +23,8 @@ pub(crate) mod window;
 
 pub(crate) use frame::Frame;
 pub(crate) use movie::Movie;
+#[cfg(target_family = "wasm")]
+pub use painter::Painter;
 pub(crate) use viewpoint::Viewpoint;
 
 use crate::error::{Result, refuse};

@@ -50,10 +50,10 @@ impl Backend {
 
     /// Like [`Gpu::time`], on any path.
     pub fn time<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<(T, Duration)> {
-        let start = Instant::now();
-        match self {
-            Self::Gl(gpu, _) => gpu.time(work),
-            Self::Cpu => Ok((work()?, start.elapsed())),
+        if let Self::Gl(gpu, _) = self {
+            return gpu.time(work);
         }
+        let start = Instant::now();
+        Ok((work()?, start.elapsed()))
     }
 }

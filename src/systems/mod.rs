@@ -38,7 +38,12 @@ pub(crate) const SYSTEMS: [System; 6] =
 /// Every check that `quadpass verify` runs, for a program that wants to [`require`](verify::require) them of its
 /// own driver.
 pub fn built_in_checks() -> Vec<Check> {
-    checks(&SYSTEMS)
+    // Picked out while compiling, so that a program that only checks does not carry the benchmarks.
+    const LISTS: [fn() -> Vec<Check>; SYSTEMS.len()] = {
+        let [a, b, c, d, e, f] = SYSTEMS;
+        [a.checks, b.checks, c.checks, d.checks, e.checks, f.checks]
+    };
+    verify::stream::checks().into_iter().chain(LISTS.iter().flat_map(|list| list())).collect()
 }
 
 /// The stream library's checks, then each system's.

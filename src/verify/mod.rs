@@ -19,6 +19,8 @@ mod junit;
 mod outcome;
 pub(crate) mod sample;
 mod schedule;
+#[cfg(target_family = "wasm")]
+pub mod session;
 pub(crate) mod stream;
 mod verdict;
 

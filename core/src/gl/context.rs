@@ -14,7 +14,9 @@ use super::Api;
 use super::device::Device;
 use super::framebuffer::FramebufferCache;
 use super::host::Host;
-use super::loader::{Loaded, Loader, ResetStatus, load_functions};
+use super::loader::{Loaded, ResetStatus};
+#[cfg(not(target_family = "wasm"))]
+use super::loader::{Loader, load_functions};
 use super::quirks::{Quirks, Turns};
 use crate::error::{Error, Result};
 
@@ -92,6 +94,7 @@ pub(super) struct Current<'a> {
 
 impl Context {
     /// Takes over a new context. The error is a line for the list of what was tried.
+    #[cfg(not(target_family = "wasm"))]
     pub(super) fn new(platform: Box<dyn Platform>, kind: &'static str) -> Result<Self, String> {
         forget_current();
         platform.make_current().map_err(|error| format!("the context cannot be made current: {error}"))?;
@@ -99,6 +102,17 @@ impl Context {
         let loaded = unsafe { load_functions(&mut |name| platform.function(name)) };
         let loaded = loaded.inspect_err(|_| platform.release())?;
         // SAFETY: current, as above.
+        unsafe { Self::set_up(platform, loaded, kind) }
+    }
+
+    /// # Safety
+    /// The context of `loaded` is current, and is the `platform`'s.
+    pub(super) unsafe fn set_up(
+        platform: Box<dyn Platform>,
+        loaded: Loaded,
+        kind: &'static str,
+    ) -> Result<Self, String> {
+        // SAFETY: the caller's promise.
         let context = unsafe { Self::owned_by(Owner::Us(platform), loaded, kind)? };
         let gl = &context.functions;
         // SAFETY: current, as above.
@@ -121,6 +135,7 @@ impl Context {
     ///
     /// # Safety
     /// As for [`Gpu::adopt`](crate::Gpu::adopt).
+    #[cfg(not(target_family = "wasm"))]
     pub(crate) unsafe fn adopt(loader: &mut Loader<'_>) -> Result<Self, String> {
         // SAFETY: the caller's promise.
         unsafe {
@@ -144,6 +159,8 @@ impl Context {
             let alignment = functions.get_parameter_i32(glow::UNIFORM_BUFFER_OFFSET_ALIGNMENT);
             (Device::query(&functions, api, kind), alignment, functions.create_vertex_array()?)
         };
+        #[cfg(target_family = "wasm")]
+        let device = super::webgl::unmask(&functions, device);
         Ok(Self {
             functions,
             framebuffers: RefCell::default(),
@@ -341,6 +358,9 @@ impl Current<'_> {
         const MOST_FLAGS: usize = 16;
         // SAFETY: current.
         let flags = std::iter::repeat_with(|| unsafe { self.get_error() }).take(MOST_FLAGS);
+        #[cfg(target_family = "wasm")]
+        let flags =
+            flags.map(|flag| if flag == super::webgl::CONTEXT_LOST { glow::CONTEXT_LOST } else { flag });
         flags.take_while(|&flag| flag != glow::NO_ERROR).max_by_key(gravity).unwrap_or(glow::NO_ERROR)
     }
 }

@@ -27,7 +27,7 @@ pub struct Device {
     pub api: Api,
     /// Whether it runs on the CPU, as llvmpipe does.
     pub software: bool,
-    /// How the context was made: `EGL device`, `EGL display`, `hidden window`, or `host` for one that was adopted.
+    /// How the context was made: `EGL device`, `EGL display`, `hidden window`, `WebGL`, or `host` if it was adopted.
     pub context: &'static str,
     /// What it can hold.
     pub limits: Limits,
@@ -123,7 +123,7 @@ impl Device {
 }
 
 /// OpenGL has no query for this, so the known software renderers are listed.
-fn is_software(renderer: &str) -> bool {
+pub(super) fn is_software(renderer: &str) -> bool {
     let renderer = renderer.to_lowercase();
     ["llvmpipe", "softpipe", "swiftshader", "swrast", "software", "basic render"]
         .iter()

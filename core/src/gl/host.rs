@@ -2,13 +2,13 @@
 //! computing in its place, and gives the host's back when it ends.
 
 use std::cell::{Cell, RefCell};
-use std::num::NonZeroU32;
 
 use glow::HasContext;
 
 use super::MAX_TARGETS;
 use super::api::has_extension;
 use super::loader::{Loader, load};
+use super::object::Object;
 
 /// Puts one piece of the host's state back.
 type Restore = Box<dyn FnOnce(&glow::Context)>;
@@ -144,7 +144,7 @@ impl Host {
             let [buffer, start, size] =
                 [glow::UNIFORM_BUFFER_BINDING, glow::UNIFORM_BUFFER_START, glow::UNIFORM_BUFFER_SIZE]
                     .map(|name| gl.get_parameter_indexed_i32(name, point));
-            let buffer = NonZeroU32::new(buffer as u32).map(glow::NativeBuffer);
+            let buffer = glow::Buffer::numbered(buffer as u32);
             self.later(move |gl| match size {
                 0 => gl.bind_buffer_base(glow::UNIFORM_BUFFER, point, buffer),
                 _ => gl.bind_buffer_range(glow::UNIFORM_BUFFER, point, buffer, start, size),
@@ -164,7 +164,7 @@ impl Host {
                 glow::IMAGE_BINDING_FORMAT,
             ]
             .map(|name| gl.get_parameter_indexed_i32(name, unit));
-            let texture = NonZeroU32::new(texture as u32).map(glow::NativeTexture);
+            let texture = glow::Texture::numbered(texture as u32);
             self.later(move |gl| {
                 gl.bind_image_texture(
                     unit,

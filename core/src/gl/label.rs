@@ -3,6 +3,7 @@
 use glow::HasContext;
 
 use super::context::Context;
+use super::object::Object;
 use super::{Buffer, Program, Texture};
 
 /// Every driver takes 255 bytes.
@@ -23,18 +24,18 @@ impl Context {
 
 impl Texture {
     pub(crate) fn label(&self, name: &str) {
-        self.context.label(glow::TEXTURE, self.id.0.get(), name);
+        self.context.label(glow::TEXTURE, self.id.number(), name);
     }
 }
 
 impl Buffer {
     pub(crate) fn label(&self, name: &str) {
-        self.context.label(glow::BUFFER, self.id.0.get(), name);
+        self.context.label(glow::BUFFER, self.id.number(), name);
     }
 }
 
 impl Program {
     pub(crate) fn label(&self, name: &str) {
-        self.context.label(glow::PROGRAM, self.id.0.get(), name);
+        self.context.label(glow::PROGRAM, self.id.number(), name);
     }
 }

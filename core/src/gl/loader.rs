@@ -27,6 +27,7 @@ pub(super) unsafe fn load<F>(loader: &mut Loader<'_>, name: &CStr) -> Option<F> 
 ///
 /// # Safety
 /// `loader` is that of the current context, if there is one.
+#[cfg(not(target_family = "wasm"))]
 pub(super) unsafe fn load_functions(loader: &mut Loader<'_>) -> Result<Loaded, String> {
     // SAFETY: the caller's promise, and each function has the type that its specification gives it.
     unsafe {

@@ -12,22 +12,23 @@
 #![allow(unsafe_code)]
 
 mod api;
-#[cfg(any(feature = "window", not(target_vendor = "apple")))]
+#[cfg(any(feature = "window", not(any(target_vendor = "apple", target_family = "wasm"))))]
 mod attributes;
 mod buffer;
 mod compute;
 mod context;
 mod device;
 mod draw;
-#[cfg(not(target_vendor = "apple"))]
+#[cfg(not(any(target_vendor = "apple", target_family = "wasm")))]
 mod egl;
-#[cfg(not(target_vendor = "apple"))]
+#[cfg(not(any(target_vendor = "apple", target_family = "wasm")))]
 mod egl_display;
 mod format;
 mod framebuffer;
 mod host;
 mod label;
 mod loader;
+mod object;
 mod open;
 mod program;
 mod quirks;
@@ -37,6 +38,8 @@ mod sampling;
 pub mod screen;
 mod texture;
 mod uniform;
+#[cfg(target_family = "wasm")]
+mod webgl;
 #[cfg(all(feature = "window", windows))]
 mod wgl;
 #[cfg(feature = "window")]

@@ -80,17 +80,17 @@ fn open_until(wanted: Wanted, enough: impl Fn(&Device) -> bool) -> Result<Vec<Co
 use super::wgl::hidden_context;
 #[cfg(all(feature = "window", not(windows)))]
 use super::window::hidden_context;
-#[cfg(not(target_vendor = "apple"))]
+#[cfg(not(any(target_vendor = "apple", target_family = "wasm")))]
 use super::{egl::contexts as egl_contexts, egl_display::context as default_display};
 
-#[cfg(target_vendor = "apple")]
+#[cfg(any(target_vendor = "apple", target_family = "wasm"))]
 fn egl_contexts(_: Wanted) -> [Result<Context, String>; 0] {
     []
 }
 
-#[cfg(target_vendor = "apple")]
+#[cfg(any(target_vendor = "apple", target_family = "wasm"))]
 fn default_display() -> Result<Context, String> {
-    Err("EGL: macOS has none".to_owned())
+    Err("EGL: this system has none".to_owned())
 }
 
 #[cfg(not(feature = "window"))]

@@ -112,18 +112,17 @@ impl Program {
         let gl = self.context.current()?;
         let mut all = Vec::new();
         for location in &uniform.locations {
-            let mut words = [0u32; 16];
-            // SAFETY: current, and no GLSL value has more than 16 components.
+            // WebGL wants a slice of just the value's length.
+            let words = &mut [0u32; 16][..kind.components()];
+            // SAFETY: current, and `kind` is the uniform's type.
             unsafe {
                 match kind.scalar {
-                    Scalar::Float => {
-                        gl.get_uniform_f32(self.id, location, bytemuck::cast_slice_mut(&mut words))
-                    }
-                    Scalar::Uint => gl.get_uniform_u32(self.id, location, &mut words),
-                    _ => gl.get_uniform_i32(self.id, location, bytemuck::cast_slice_mut(&mut words)),
+                    Scalar::Float => gl.get_uniform_f32(self.id, location, bytemuck::cast_slice_mut(words)),
+                    Scalar::Uint => gl.get_uniform_u32(self.id, location, words),
+                    _ => gl.get_uniform_i32(self.id, location, bytemuck::cast_slice_mut(words)),
                 }
             }
-            all.extend(&words[..kind.components()]);
+            all.extend_from_slice(words);
         }
         Ok(all)
     }

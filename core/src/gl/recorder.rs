@@ -1,5 +1,7 @@
 //! The call recorder: while it is on, GL calls are also written down, as a C program would spell them.
 
+use super::object::{self, Object};
+
 /// Makes a glow call on a [`Current`](super::context::Current) context, and records it if asked to.
 /// A recorded call evaluates its arguments twice, so they must have no side effects.
 macro_rules! call {
@@ -124,13 +126,12 @@ arguments! {
         format!("[{}]", names.collect::<Vec<_>>().join(", "))
     },
     &[u8] => |bytes| format!("<{} bytes>", bytes.len()),
-    Option<glow::NativeTexture> => |object| object.map_or(0, |object| object.0.get()).to_string(),
-    Option<glow::NativeFramebuffer> => |object| object.map_or(0, |object| object.0.get()).to_string(),
-    Option<glow::NativeBuffer> => |object| object.map_or(0, |object| object.0.get()).to_string(),
-    Option<glow::NativeProgram> => |object| object.map_or(0, |object| object.0.get()).to_string(),
-    Option<&glow::NativeUniformLocation> => |location| location.map_or(-1, |at| i64::from(at.0)).to_string(),
-    glow::NativeProgram => |object| object.0.to_string(),
-    glow::NativeShader => |object| object.0.to_string(),
+    Option<object::Texture> => |object| object.map_or(0, Object::number).to_string(),
+    Option<object::Framebuffer> => |object| object.map_or(0, Object::number).to_string(),
+    Option<object::Buffer> => |object| object.map_or(0, Object::number).to_string(),
+    Option<object::Program> => |object| object.map_or(0, Object::number).to_string(),
+    object::Program => |object| object.number().to_string(),
+    object::Shader => |object| object.number().to_string(),
     &str => |text| format!("<{} lines>", text.lines().count()),
     glow::PixelUnpackData<'_> => |pixels| match pixels {
         glow::PixelUnpackData::BufferOffset(offset) => offset.to_string(),
@@ -141,6 +142,16 @@ arguments! {
         glow::PixelPackData::BufferOffset(offset) => offset.to_string(),
         glow::PixelPackData::Slice(_) => "<host memory>".to_owned(),
     },
+}
+
+#[cfg(not(target_family = "wasm"))]
+arguments! {
+    Option<&glow::NativeUniformLocation> => |location| location.map_or(-1, |at| i64::from(at.0)).to_string(),
+}
+
+#[cfg(target_family = "wasm")]
+arguments! {
+    Option<&web_sys::WebGlUniformLocation> => |_location| "<location>".to_owned(),
 }
 
 #[cfg(test)]

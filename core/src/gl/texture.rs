@@ -6,6 +6,7 @@ use std::rc::Rc;
 use glow::{HasContext, PixelPackData, PixelUnpackData};
 
 use super::context::{Context, Current};
+use super::object::Object;
 use super::recorder::call;
 use super::{Api, Attachments, Buffer, Filter, Format, Scalar, Wrap};
 use crate::error::Result;
@@ -94,7 +95,7 @@ impl Texture {
 
     /// The number by which recorded calls name this texture.
     pub(crate) fn number(&self) -> u32 {
-        self.id.0.get()
+        self.id.number()
     }
 
     pub(crate) fn whole(&self) -> Rectangle {

@@ -16,6 +16,8 @@ pub(crate) type UsedFiles = Arc<Mutex<HashSet<PathBuf>>>;
 pub(crate) struct Library {
     replacements: Option<PathBuf>,
     used: UsedFiles,
+    /// Replacements in memory, by their paths.
+    texts: Vec<(String, String)>,
 }
 
 impl Library {
@@ -35,10 +37,18 @@ impl Library {
                 );
             }
         }
-        Ok(Self { replacements: replacements.map(Path::to_owned), used })
+        Ok(Self { replacements: replacements.map(Path::to_owned), used, texts: Vec::new() })
+    }
+
+    #[cfg(target_family = "wasm")]
+    pub(crate) fn with_texts(self, texts: Vec<(String, String)>) -> Self {
+        Self { texts, ..self }
     }
 
     pub(super) fn find(&self, path: &str) -> Result<Option<ShaderFile>> {
+        if let Some((_, text)) = self.texts.iter().find(|(name, _)| name == path) {
+            return ShaderFile::new(path, text.as_bytes()).map(Some);
+        }
         if let Some(replacement) = self.replacements.as_ref().map(|folder| folder.join(path))
             && replacement.is_file()
         {

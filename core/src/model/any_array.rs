@@ -134,7 +134,9 @@ impl AnyArray {
             let rows = Rectangle { x: 0, y: first.y, width, height: last.y + last.height - first.y };
             let unbroken = rows.area() - first.x - (width - last.x - last.width) == bytes.len() / texel_bytes;
             if unbroken && rows.area() * texel_bytes <= SMALL_READ_BYTES {
-                let mut scratch = [0; SMALL_READ_BYTES];
+                // Words, since WebGL reads only into memory that is aligned for them.
+                let mut words = [0u32; SMALL_READ_BYTES / 4];
+                let scratch: &mut [u8] = bytemuck::cast_slice_mut(&mut words);
                 self.texture.read(rows, &mut scratch[..rows.area() * texel_bytes], self)?;
                 bytes.copy_from_slice(&scratch[first.x * texel_bytes..][..bytes.len()]);
                 return Ok(());

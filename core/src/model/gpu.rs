@@ -4,7 +4,12 @@ use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::fmt;
 use std::rc::Rc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+#[cfg(not(target_family = "wasm"))]
+use std::time::Instant;
+
+#[cfg(target_family = "wasm")]
+use web_time::Instant;
 
 use super::kernel::Compiled;
 use super::queue::Queue;
@@ -53,6 +58,13 @@ impl Gpu {
     pub fn open(options: &GpuOptions) -> Result<Self> {
         let wanted = Wanted { api: options.api, compute_shaders: options.stage == Stage::Compute };
         Self::new(options, || gl::open(options.device.as_deref(), wanted))
+    }
+
+    /// Computes in a browser's WebGL 2 context, which nothing but quadpass may use.
+    #[cfg(target_family = "wasm")]
+    pub fn webgl(context: web_sys::WebGl2RenderingContext, options: &GpuOptions) -> Result<Self> {
+        let refused = |cause| Error::NoDriver(format!("this browser's WebGL cannot be used: {cause}"));
+        Self::new(options, || Context::of_webgl(context).map_err(refused))
     }
 
     /// A mistake in the options is reported before any driver is opened.

@@ -50,6 +50,9 @@ pub struct GpuOptions {
     pub draw_budget: Option<u64>,
     /// Where kernels run.
     pub stage: Stage,
+    /// A browser has no folders. There, these paths and texts replace the embedded shaders.
+    #[cfg(target_family = "wasm")]
+    pub shader_texts: Vec<(String, String)>,
     pub(super) used_shaders: UsedFiles,
 }
 
@@ -66,6 +69,9 @@ impl GpuOptions {
     }
 
     pub(super) fn library(&self) -> Result<Library> {
-        Library::new(self.shaders.as_deref(), self.used_shaders.clone())
+        let library = Library::new(self.shaders.as_deref(), self.used_shaders.clone());
+        #[cfg(target_family = "wasm")]
+        let library = library.map(|library| library.with_texts(self.shader_texts.clone()));
+        library
     }
 }

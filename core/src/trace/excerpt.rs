@@ -8,8 +8,9 @@ use crate::error::Result;
 use crate::gl::Rectangle;
 use crate::model::AnyArray;
 
-/// The most numbers that are kept of one texture: 128x128 texels of one channel, or 64x64 of four.
-const MAX_NUMBERS: usize = 128 * 128;
+/// The most numbers that are kept of one texture: 128x128 texels of one channel, or 64x64 of four. In a browser a
+/// trace never becomes a file, and keeps four times as many.
+const MAX_NUMBERS: usize = if cfg!(target_family = "wasm") { 256 * 256 } else { 128 * 128 };
 /// The busiest part is looked for in this many places across and down.
 const PLACES: usize = 9;
 

@@ -117,6 +117,12 @@ impl Trace {
     pub fn write(&self, mut out: impl io::Write, heading: &str) -> io::Result<()> {
         page::write(&mut out, &self.0.borrow().data(heading))
     }
+
+    /// What the page's scripts are given, for a site that shares them.
+    #[cfg(target_family = "wasm")]
+    pub fn data(&self) -> Json {
+        self.0.borrow().data("")
+    }
 }
 
 impl fmt::Debug for Trace {
