@@ -1,7 +1,7 @@
-// Lines and volumes are folded row by row into a texture whose width is a power of two.
+// Lines and volumes are folded row by row into a texture.
 // These functions find an element in one. They work in both stages.
 
-// Define ANY_WIDTH to number the texels of a plane too, at the price of a division.
+// Their widths are powers of two. Define ANY_WIDTH to number the texels of a plane too, at the price of a division.
 ivec2 texel_of(int index, int width) {
 #ifdef ANY_WIDTH
     if ((width & (width - 1)) != 0) return ivec2(index % width, index / width);

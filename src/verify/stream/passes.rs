@@ -107,7 +107,7 @@ fn regions(gpu: &Gpu) -> Result<Comparison> {
         let (drawn, _) = mirror(gpu, shape, &vec![1; shape.len()], region.clone(), 1)?;
         let width = shape.extents()[0];
         let expected = (0..shape.len()).map(|i| u8::from(inside(i % width, i / width)));
-        Ok(Comparison::exact(drawn.download()?, expected).of(format!("{region:?}")))
+        Ok(Comparison::exact(drawn.download()?, expected).of(format!("{shape} with {region:?} drawn")))
     }))
 }
 
@@ -126,8 +126,9 @@ fn block_loop(gpu: &Gpu) -> Result<Comparison> {
 
 /// The compiler has left two-sum alone: the sum and its error add up to the pair exactly.
 fn two_sum(gpu: &Gpu) -> Result<Comparison> {
-    let (large, small) = (sample::floats(4, 500, 1.0..100.0), sample::floats(5, 500, 1e-3..1.0));
-    let pairs: Vec<[f32; 2]> = large.into_iter().zip(small).flat_map(|(a, b)| [[a, -b], [b, a]]).collect();
+    let (large, small) = (sample::floats(4, 250, 1.0..100.0), sample::floats(5, 250, 1e-3..1.0));
+    let in_both_orders = |(a, b): (f32, f32)| [[a, -b], [b, a], [-a, b], [-b, -a]];
+    let pairs: Vec<[f32; 2]> = large.into_iter().zip(small).flat_map(in_both_orders).collect();
     let input = gpu.upload("pairs", Shape::line(pairs.len()), &pairs)?;
     let mut output = gpu.zeros::<[f32; 2]>("sums", input.shape())?;
     gpu.kernel(Source::library("verify/two_sum.frag"))?.pass().read("pairs", &input).write(&mut output)?;

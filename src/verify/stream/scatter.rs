@@ -2,7 +2,7 @@
 
 use crate::error::Result;
 use crate::stream::scatter::{self, Landing, Method, Scatter, Shift};
-use crate::stream::{Gpu, Shape, Variant};
+use crate::stream::{Gpu, Shape, Source, Variant};
 use crate::verify::{Check, Comparison, sample};
 
 const SHAPES: [Shape; 3] = [Shape::line(201), Shape::plane(13, 15), Shape::volume(5, 3, 7)];
@@ -21,7 +21,9 @@ pub(super) fn checks() -> Vec<Check> {
     };
     let mut checks = vec![
         Check::new("stream/scatter/shift", Variant::Tuned, shifts),
-        Check::new("stream/scatter/points", Variant::Tuned, move |gpu| anywhere(gpu, Method::Points)),
+        Check::new("stream/scatter/points", Variant::Tuned, move |gpu| {
+            Ok(anywhere(gpu, Method::Points)?.or_worse(padding(gpu)?))
+        }),
         Check::new("stream/scatter/as-gather", Variant::Tuned, |gpu| {
             Comparison::worst_of(SHAPES.map(|shape| near(gpu, shape, 2, 4)))
         }),
@@ -69,6 +71,21 @@ pub(super) fn near(gpu: &Gpu, shape: Shape, reach: usize, seed: u64) -> Result<C
     };
     let destinations: Vec<u32> = moves.chunks(3).enumerate().map(destination).collect();
     scattered(gpu, Method::Gather { reach }, shape, &destinations, shape)
+}
+
+/// A point that is bound past the end is dropped, though the last row has room for it.
+fn padding(gpu: &Gpu) -> Result<Comparison> {
+    const ROOM: usize = 13;
+    let mut target = gpu.zeros::<f32>("target", Shape::line(ROOM))?;
+    let [width, height] = gpu.texture_size(target.shape())?;
+    let whole = Shape::plane(width, height);
+    let values = gpu.upload("values", whole, &vec![1.0f32; whole.len()])?;
+    let destinations = gpu.upload("destinations", whole, &Vec::from_iter(0..whole.len() as u32))?;
+    Scatter::new(gpu, whole, Method::Points)?.run(&values, &destinations, Landing::Replace, &mut target)?;
+    let mut texels = gpu.zeros::<f32>("texels", whole)?;
+    gpu.kernel(Source::library("verify/texels.frag"))?.pass().read("folded", &target).write(&mut texels)?;
+    let expected = (0..whole.len()).map(|index| u8::from(index < ROOM));
+    Ok(Comparison::exact(texels.download()?, expected).of(format!("the texture of a line of {ROOM}")))
 }
 
 fn scattered(gpu: &Gpu, method: Method, from: Shape, destinations: &[u32], to: Shape) -> Result<Comparison> {

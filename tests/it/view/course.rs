@@ -50,14 +50,14 @@ const EXERCISES: [(&str, [&str; 2]); 9] = [
         "6-scatter",
         [
             "gl_Position = NOWHERE; if (destination < room) gl_Position = texel_centre(place_of(int(destination), output_size.x));",
-            "gl_Position = texel_centre(place_of(int(min(destination, room - 1u)), output_size.x));",
+            "gl_Position = destination <= room ? texel_centre(place_of(int(destination), output_size.x)) : NOWHERE;",
         ],
     ),
     (
         "7-precision",
         [
             "error = mix(a - rounded(sum - b), b - rounded(sum - a), greaterThanEqual(abs(a), abs(b)));",
-            "error = b - rounded(sum - a);",
+            "error = min(a, b) - rounded(sum - max(a, b));",
         ],
     ),
     (
@@ -113,8 +113,8 @@ fn run_marks_the_fluid() {
     // The stub has a start of its own.
     folder.copy(repository("docs/exercises/9-stable-fluids/start.frag"), "mine/start.frag");
     assert_eq!(folder.run(&mark).code, Some(0));
-    let project = fs::read_to_string(repository("examples/gallery/fluid/project.frag")).unwrap();
-    folder.write("mine/project.frag", project.replace("(2.0 * spacing())", "(4.0 * spacing())"));
+    let program = fs::read_to_string(repository("examples/gallery/fluid/program.toml")).unwrap();
+    folder.write("mine/program.toml", program.replace("repeat = 30", "repeat = 20"));
     assert_eq!(folder.run(&mark).code, Some(1));
 }
 

@@ -1,4 +1,4 @@
-// Lines and volumes are folded row by row into a texture whose width is a power of two.
+// Lines and volumes are folded row by row into a texture.
 // These functions find an element in one. They work in both stages.
 
 ivec2 texel_of(int index, int width) {
