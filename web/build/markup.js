@@ -88,7 +88,8 @@ export function playground(programs, systems, publish) {
   const group = (label, names) => `<optgroup label="${label}">${names.map(option).join("")}</optgroup>`;
   return `<main class="playground bench"><h1>Playground</h1><div class="row"><select id="menu" aria-label="What to run">
 <option value="" hidden>from a link</option>${group("Programs", programs)}${group("Built-in systems", systems)}</select>${RUN}
-<a href="${publish("docs/programs.md")}">How programs are written</a></div>
+<a href="${publish("docs/programs.md")}">How programs are written</a>
+<span class="busy">Here they read no .npy or PNG file.</span></div>
 <div class="desk">${STAGE}<div><p id="about"></p><div id="program">${EDITOR}
 <div class="row"><button id="share">Share as a link</button><button id="export">Export</button>
 <button id="reset">Undo all edits</button>${FILES}</div><input id="link" readonly hidden aria-label="The link"></div>

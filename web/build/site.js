@@ -1,6 +1,6 @@
 // Writes the site into target/site, from the Markdown and from the library that scripts/site has put in web/bindings.
 
-import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { posix } from "node:path";
 import { gzipSync } from "node:zlib";
 import { buildSync } from "esbuild";
@@ -55,6 +55,7 @@ function prosePage(path) {
     if (/^(\w+:|#)/.test(href)) return href;
     const [file, ...anchor] = href.split("#");
     const target = posix.join(posix.dirname(path), file);
+    if (!existsSync(locate(target))) throw new Error(`${path} links to ${href}, which is not there`);
     return isFile(target) ? [publish(target), ...anchor].join("#") : undefined;
   };
   const [place, given] = [lessons.indexOf(path), exerciseOf(path)];

@@ -57,10 +57,10 @@ fn reverse(marker: &mut Marker) -> Result<()> {
 }
 
 fn heat(marker: &mut Marker) -> Result<()> {
-    const SIDE: usize = 17;
+    let shape = Shape::plane(21, 14);
     // The left edge is held hot, which shows that the quad leaves it out.
-    let is_hot = |x: f64, y: f64| x == 0.0 || (x - 0.65).hypot(y - 0.4) < 0.2;
-    let start = Field::sample(SIDE, SIDE, |x, y| f64::from(is_hot(x, y)))?;
+    let is_hot = |x: f64, y: f64| x == 0.0 || (x - 0.65).hypot(y - 0.3) < 0.17;
+    let start = Field::sample(21, 14, |x, y| f64::from(is_hot(x, y)))?;
     let (gpu, settings) = (marker.gpu.clone(), HeatSettings::default());
     let mut drawn = Heat::new(&Backend::Gl(gpu.clone(), Variant::Classic), &start, &settings)?;
     let mut twin = Heat::new(&Backend::Cpu, &start, &settings)?;
@@ -69,7 +69,7 @@ fn heat(marker: &mut Marker) -> Result<()> {
         twin.advance(1)?;
         let (actual, expected) = (gpu.unobserved(|| drawn.field())?, twin.field()?);
         let fields = [actual.values(), expected.values()];
-        marker.compare_numbers(&format!("step {step}"), Shape::plane(SIDE, SIDE), fields, 1e-4)?;
+        marker.compare_numbers(&format!("step {step}"), shape, fields, 1e-4)?;
     }
     Ok(())
 }
@@ -138,22 +138,27 @@ fn reduction(marker: &mut Marker) -> Result<()> {
 fn scatter(marker: &mut Marker) -> Result<()> {
     let (gpu, from, to) = (marker.gpu.clone(), Shape::line(16), Shape::line(60));
     let numbers = Vec::from_iter((1..=16_u8).map(f32::from));
-    // Two of these are past the end.
-    let places = Vec::from_iter((0..16).map(|index| (23 * index + 5) % 67));
+    // Four of these are past the end.
+    let places = Vec::from_iter((0..16).map(|index| (23 * index + 14) % 67));
     let (values, destinations) =
         (gpu.upload("values", from, &numbers)?, gpu.upload("destinations", from, &places)?);
-    let mut target = gpu.zeros("target", to)?;
+    let mut target = gpu.zeros::<f32>("target", to)?;
     Scatter::new(&gpu, from, Method::Points)?.run(&values, &destinations, Landing::Replace, &mut target)?;
-    let mut expected = vec![0.0; to.len()];
-    scatter::cpu(&widened(&numbers), &places, Landing::Replace, &mut expected);
-    marker.compare("the target", &target, &expected, 0.0)
+    // The padding counts too: a point that is not dropped lands there.
+    let [width, height] = gpu.texture_size(to)?;
+    let mut texels = gpu.zeros::<f32>("texels", Shape::plane(width, height))?;
+    let copy = gpu.kernel(Source::library("verify/texels.frag"))?;
+    gpu.unobserved(|| copy.pass().read("folded", &target).write(&mut texels))?;
+    let mut expected = vec![0.0; width * height];
+    scatter::cpu(&widened(&numbers), &places, Landing::Replace, &mut expected[..to.len()]);
+    marker.compare("the target", &texels, &expected, 0.0)
 }
 
 fn two_sum(marker: &mut Marker) -> Result<()> {
     let (gpu, shape) = (marker.gpu.clone(), Shape::plane(8, 4));
-    // In the odd columns the small number comes first.
+    // In the odd columns the small number comes first, and in the lower rows the large one is negative.
     let numbers = Vec::from_iter((1..=32_u8).map(|i| {
-        let (large, small) = (3.1 * f32::from(i), 1.0 / (2.0 + f32::from(i)));
+        let (large, small) = (3.1 * (16.5 - f32::from(i)), 1.0 / (2.0 + f32::from(i)));
         if i % 2 == 1 { [large, small] } else { [small, large] }
     }));
     let pairs = gpu.upload("pairs", shape, &numbers)?;

@@ -3,65 +3,84 @@
 #[path = "../../examples/gallery/reference.rs"]
 mod reference;
 
-use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::cell::OnceCell;
+use std::rc::Rc;
 
 use quadpass::program::{Plan, Program, Runner};
+use quadpass::verify::Comparison;
 use quadpass::{Error, Gpu, Result, Shape};
 
 use crate::marker::Marker;
 use reference::Fluid;
 
 const SIDE: usize = 128;
-const STUB: [(&str, &str); 2] = [
-    ("program.toml", include_str!("../../docs/exercises/9-stable-fluids/program.toml")),
-    ("start.frag", include_str!("../../docs/exercises/9-stable-fluids/start.frag")),
-];
+const ARRAYS: [(&str, usize); 2] = [("velocity", 2), ("dye", 3)];
+/// What a filter with weights of 8 bits may cost in a step, where neighbours differ by less than a half.
+const FILTER_ERROR: f64 = 0.5 / 256.0;
+
+struct Expected {
+    /// The CPU's, in the order of [`ARRAYS`].
+    arrays: [Vec<f64>; 2],
+    /// How far from them the solution ends on this GPU, whose filter is not the student's fault.
+    allowance: f64,
+}
 
 thread_local! {
-    /// The CPU's velocity and dye after so many steps, which no edit changes.
-    static EXPECTED: RefCell<BTreeMap<u32, [Vec<f64>; 2]>> = RefCell::default();
+    /// No edit changes it.
+    static EXPECTED: OnceCell<Rc<Expected>> = const { OnceCell::new() };
 }
 
 /// The trace gets the first step.
-pub fn mark(marker: &mut Marker, answer: &Program, steps: u32, tolerance: f64) -> Result<()> {
+pub fn mark(
+    marker: &mut Marker,
+    [answer, solution]: &[Program; 2],
+    steps: u32,
+    tolerance: f64,
+) -> Result<()> {
     let gpu = marker.gpu.clone();
     let mut runner = Runner::new(Plan::new(&gpu, answer)?)?;
     runner.step()?;
     gpu.unobserved(|| {
         (1..steps).try_for_each(|_| runner.step())?;
-        if !EXPECTED.with_borrow(|known| known.contains_key(&steps)) {
-            let state = on_the_cpu(&gpu, steps)?;
-            EXPECTED.with_borrow_mut(|known| known.insert(steps, state));
-        }
-        let expected = EXPECTED.with_borrow(|known| known[&steps].clone());
-        for ((name, channels), expected) in [("velocity", 2), ("dye", 3)].into_iter().zip(expected) {
-            let actual = runner.download(name)?;
-            if actual.shape() != [SIDE, SIDE, channels] {
+        let expected = match EXPECTED.with(|known| known.get().cloned()) {
+            Some(known) => known,
+            None => Rc::new(Expected::new(&gpu, solution, steps)?),
+        };
+        EXPECTED.with(|known| drop(known.set(expected.clone())));
+        for ((name, channels), numbers) in ARRAYS.into_iter().zip(&expected.arrays) {
+            if runner.plan().array(name)?.layout.axes() != [SIDE, SIDE, channels] {
                 return Err(Error::Input(format!(
                     "the marking needs '{name}' as it was given: {SIDE}x{SIDE}, with {channels} channels"
                 )));
             }
-            let (subject, actual) =
-                (format!("the {name} after {steps} steps"), Vec::from_iter(actual.values()));
-            marker.compare_numbers(&subject, Shape::plane(SIDE, SIDE), [&actual, &expected], tolerance)?;
+            let (subject, actual) = (format!("the {name} after {steps} steps"), values(&runner, name)?);
+            let bound = tolerance + expected.allowance;
+            marker.compare_numbers(&subject, Shape::plane(SIDE, SIDE), [&actual, numbers], bound)?;
         }
         Ok(())
     })
 }
 
-/// It starts as the stub does, whatever the student has made of that.
-fn on_the_cpu(gpu: &Gpu, steps: u32) -> Result<[Vec<f64>; 2]> {
-    let stub = Program::from_files("program.toml", STUB.map(|(name, text)| (name.into(), text.into())))?;
-    let mut start = Runner::new(Plan::new(gpu, &stub)?)?;
-    start.set_up()?;
-    let values = |name| start.download(name).map(|data| Vec::from_iter(data.values()));
-    let mut fluid = Fluid {
-        side: SIDE,
-        velocity: values("velocity")?,
-        dye: values("dye")?,
-        pressure: vec![0.0; SIDE * SIDE],
-    };
-    (0..steps).for_each(|_| fluid.step());
-    Ok([fluid.velocity, fluid.dye])
+fn values(runner: &Runner, array: &str) -> Result<Vec<f64>> {
+    Ok(runner.download(array)?.values().collect())
+}
+
+impl Expected {
+    fn new(gpu: &Gpu, solution: &Program, steps: u32) -> Result<Self> {
+        let mut runner = Runner::new(Plan::new(gpu, solution)?)?;
+        runner.set_up()?;
+        let (velocity, dye) = (values(&runner, "velocity")?, values(&runner, "dye")?);
+        let mut fluid = Fluid { side: SIDE, velocity, dye, pressure: vec![0.0; SIDE * SIDE] };
+        for _ in 0..steps {
+            fluid.step();
+            runner.step()?;
+        }
+        let drawn = [values(&runner, "velocity")?, values(&runner, "dye")?].concat();
+        let arrays = [fluid.velocity, fluid.dye];
+        let worst = Comparison::within(drawn, arrays.concat(), |_| f64::from(steps) * FILTER_ERROR);
+        if !worst.ok() {
+            return Err(Error::Numerics(format!("This GPU gets even the solution wrong: {worst}")));
+        }
+        Ok(Self { arrays, allowance: worst.error() })
+    }
 }

@@ -81,10 +81,10 @@ impl Device {
         Marker::run(&self.0, example)
     }
 
-    /// The same for a student's fluid, in a map of `files`, after some `steps`.
-    pub fn fluid(&self, files: &str, steps: u32, tolerance: f64) -> Result<String> {
-        let answer = program(files)?;
-        Marker::run(&self.0, |marker| fluid::mark(marker, &answer, steps, tolerance))
+    /// The same for a student's fluid, after some `steps`. It and the `solution` are maps of files.
+    pub fn fluid(&self, answer: &str, solution: &str, steps: u32, tolerance: f64) -> Result<String> {
+        let programs = [program(answer)?, program(solution)?];
+        Marker::run(&self.0, |marker| fluid::mark(marker, &programs, steps, tolerance))
     }
 }
 

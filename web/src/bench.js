@@ -7,7 +7,7 @@ import { byId } from "#trace/textures.js";
 import { Editor } from "./editor.js";
 import { stop, Stopped, whenSlow } from "./engine.js";
 import { messageOf, onClick, say } from "./page.js";
-import { load, save } from "./store.js";
+import { canStore, load, save } from "./store.js";
 
 /**
  * @typedef {import("./page.js").Files} Files
@@ -96,17 +96,33 @@ function rerun() {
   });
 }
 
+export const isEdited = () => JSON.stringify(editor.files) !== JSON.stringify(subject.original);
+
+const stored = () => load(`files/${subject.key}`) ?? subject.original;
+
+function showStored() {
+  editor.open(stored(), subject.isReadOnly ?? false);
+  isKnownToEnd = !isEdited() && !subject.isForeign;
+}
+
+/** Otherwise the next edit here would save over the other tab's work. */
+function followOtherTabs() {
+  if (!subject || !canStore() || JSON.stringify(stored()) === JSON.stringify(editor.files)) return;
+  abandon();
+  showStored();
+  say("note", "This text was changed in another tab, and has been changed here too. Press Run.");
+}
+
 /** @param {Subject} opened */
 export function open(opened) {
   abandon();
   subject = opened;
-  const edited = load(`files/${subject.key}`);
-  editor.open(edited ?? subject.original, subject.isReadOnly ?? false);
-  isKnownToEnd = !edited && !subject.isForeign;
+  showStored();
   if (!load(`unfinished/${subject.key}`)) return rerun();
   say("note", "The last run of this text never finished, so it has not been run again. Edit it, or press Run.");
 }
 
+for (const event of ["storage", "pageshow"]) addEventListener(event, followOtherTabs);
 whenSlow(PATIENCE_MILLISECONDS, () => {
   save(markOfRun, true);
   byId("stop").hidden = false;

@@ -3,8 +3,8 @@
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { bracketMatching, indentOnInput, indentUnit, syntaxHighlighting } from "@codemirror/language";
 import { lintGutter, setDiagnostics } from "@codemirror/lint";
-import { EditorState } from "@codemirror/state";
-import { drawSelection, EditorView, keymap, lineNumbers } from "@codemirror/view";
+import { EditorState, StateEffect } from "@codemirror/state";
+import { Decoration, drawSelection, EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 import { byId, element } from "#trace/textures.js";
 import { languageOf } from "./languages.js";
@@ -12,6 +12,14 @@ import { isFileName } from "./link.js";
 import { onClick } from "./page.js";
 
 /** @typedef {import("./page.js").Files} Files */
+
+const TINT = Decoration.line({ class: "tinted" });
+
+/** To centre a line, CodeMirror would scroll the page too, away from the lesson's text. */
+const CENTRES_ALONE = EditorView.scrollHandler.of((view, { head }, { y }) => {
+  if (y === "center") view.scrollDOM.scrollTop = view.lineBlockAt(head).top - view.scrollDOM.clientHeight / 3;
+  return y === "center";
+});
 
 export class Editor {
   /** Each keeps its file's history of edits. @type {Map<string, EditorState>} */
@@ -36,6 +44,7 @@ export class Editor {
       if (!this.#states.has(name)) this.#add(name, /\.(frag|vert)$/.test(name) ? "#version 330 core\n" : "");
       input.value = "";
       this.#show(name);
+      this.#view.dispatch({ selection: { anchor: this.#view.state.doc.length } });
       this.#view.focus();
       onEdit();
     });
@@ -57,10 +66,11 @@ export class Editor {
     const { doc, selection } = this.#view.state;
     const before = doc.sliceString(doc.lineAt(selection.main.head).from, selection.main.head).split(/\/\/|#/)[0];
     const header = before.match(/.*\b(?:for|while)\s*\((.*)/)?.[1];
-    let depth = 1;
-    return (
-      header !== undefined && [...header].every((letter) => (depth += letter === "(" ? 1 : letter === ")" ? -1 : 0) > 0)
-    );
+    let depth = header === undefined ? 0 : 1;
+    for (const letter of header ?? "") {
+      if (depth > 0) depth += Number(letter === "(") - Number(letter === ")");
+    }
+    return depth > 0;
   }
 
   /** @param {Files} files @param {boolean} isReadOnly */
@@ -73,17 +83,20 @@ export class Editor {
     this.#show(names.find((name) => files[name].includes("TODO")) ?? names[0] ?? "");
   }
 
-  /** Brings the first line that `isWanted` into view, and leaves the page where it is. @param {(line: string) => boolean} isWanted */
-  reveal(isWanted) {
+  /** Brings the first line that `isNew` into view, and tints each if the text is read-only. @param {(line: string) => boolean} isNew */
+  reveal(isNew) {
     const { doc } = this.#view.state;
-    const line = [...doc.iterLines()].findIndex(isWanted);
-    if (line < 0) return;
-    const { from, to } = doc.line(line + 1);
-    this.#view.dispatch({ selection: { anchor: to } });
-    this.#view.requestMeasure({
-      read: (view) => view.lineBlockAt(from).top - view.scrollDOM.clientHeight / 2,
-      write: (top, view) => void (view.scrollDOM.scrollTop = top),
-    });
+    const lines = Array.from({ length: doc.lines }, (_, index) => doc.line(index + 1)).filter(({ text }) =>
+      isNew(text),
+    );
+    if (lines.length === 0) return;
+    const tints = Decoration.set(this.#isReadOnly ? lines.map(({ from }) => TINT.range(from)) : []);
+    const anchor = lines[0].to;
+    const effects = [
+      StateEffect.appendConfig.of(EditorView.decorations.of(tints)),
+      EditorView.scrollIntoView(anchor, { y: "center" }),
+    ];
+    this.#view.dispatch({ selection: { anchor }, effects });
   }
 
   /** Marks each line that `message` names as FILE:LINE, and unmarks the rest. @param {string} message */
@@ -112,7 +125,7 @@ export class Editor {
       [lineNumbers(), lintGutter(), history(), drawSelection(), bracketMatching(), indentOnInput()],
       [languageOf(name), indentUnit.of("    "), syntaxHighlighting(classHighlighter)],
       keymap.of([...defaultKeymap, ...historyKeymap]),
-      EditorView.lineWrapping,
+      [EditorView.lineWrapping, CENTRES_ALONE],
       EditorState.readOnly.of(this.#isReadOnly),
       EditorView.theme({}, { dark: true }),
       EditorView.contentAttributes.of({ "aria-label": name }),

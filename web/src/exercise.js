@@ -18,8 +18,9 @@ export function setExercise(run) {
     byId("reset").hidden = showsSolution;
     if (showsSolution) open({ key: `solution/${name}`, original: solution, isReadOnly: true, run });
     else open({ key: `lesson/${name}`, original: stub, run });
-    const [stubbed] = Object.values(stub);
-    editor.reveal((line) => line.includes("TODO") || !stubbed.includes(line));
+    // A program's solution is new from top to bottom.
+    const stubbed = exercise.filter ? Object.values(stub)[0].split("\n") : undefined;
+    editor.reveal((line) => line.includes("TODO") || (stubbed?.includes(line) === false && !line.startsWith("//")));
   };
   onClick("solution", () => {
     showsSolution = !showsSolution;

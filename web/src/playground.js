@@ -2,7 +2,7 @@
 
 import { strToU8, zipSync } from "fflate";
 import { byId } from "#trace/textures.js";
-import { abandon, editor, inTurn, open } from "./bench.js";
+import { abandon, editor, inTurn, isEdited, open } from "./bench.js";
 import { ask } from "./engine.js";
 import { filesIn, LINK_PREFIX, linkTo } from "./link.js";
 import { download, given, messageOf, onClick, say } from "./page.js";
@@ -39,16 +39,19 @@ function openAddress() {
     await ask("reopen", {});
     await start(isSystem ? name.replace("system-", "") : editor.files);
     const { renderer } = await ask("describe");
-    if (!isStale()) say("pass", `On ${renderer}.`);
+    const edits = isEdited()
+      ? ` This has your edits: ${isLink ? "the address has the original, so share it anew" : "they stay in this browser"}.`
+      : "";
+    if (!isStale()) say("pass", `On ${renderer}.${edits}`);
   };
   try {
     const original = isSystem ? {} : programCalled(name);
     byId("program").hidden = isSystem;
     open({ key: `playground/${name}`, original, isForeign: isLink, run });
-    byId("stage").hidden = false;
+    byId("stage").hidden = byId("run").hidden = false;
   } catch (thrown) {
     hideTrace();
-    byId("stage").hidden = true;
+    byId("stage").hidden = byId("run").hidden = true;
     say("fail", messageOf(thrown));
   }
 }

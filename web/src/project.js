@@ -12,7 +12,7 @@ setExercise(async (isStale) => {
   const [files, { steps = 0, tolerance = 0 }] = [editor.files, exercise];
   pause();
   await ask("reopen", {});
-  const { failure, trace } = await ask("fluid", files, steps, tolerance);
+  const { failure, trace } = await ask("fluid", files, exercise.solution, steps, tolerance);
   if (isStale()) return;
   showMarked(trace, isAttempt());
   await start(files);

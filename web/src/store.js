@@ -5,6 +5,8 @@ import { byId } from "#trace/textures.js";
 /** The number is the version of what is stored. */
 const PREFIX = "quadpass/1/";
 
+export const canStore = () => byId("unsaved").hidden;
+
 /** @param {string} key */
 export function load(key) {
   try {

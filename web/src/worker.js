@@ -61,8 +61,9 @@ export const methods = {
   report: (filter, entries) => JSON.parse(report(filter, JSON.stringify(entries))),
   /** @type {(lesson: string) => Marked} */
   example: (lesson) => JSON.parse(present(device).example(lesson)),
-  /** @type {(files: Files, steps: number, tolerance: number) => Marked} */
-  fluid: (files, steps, tolerance) => JSON.parse(present(device).fluid(JSON.stringify(files), steps, tolerance)),
+  /** @type {(answer: Files, solution: Files, steps: number, tolerance: number) => Marked} */
+  fluid: (answer, solution, steps, tolerance) =>
+    JSON.parse(present(device).fluid(JSON.stringify(answer), JSON.stringify(solution), steps, tolerance)),
   /** @param {Files | string} subject A program, or the name of a system. */
   start(subject) {
     live?.free();

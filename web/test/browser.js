@@ -23,6 +23,22 @@ export const without = (name) => `() => {
   prototype.getExtension = function (each) { return each === "${name}" ? null : getExtension.call(this, each); };
 }`;
 
+/** What makes a worker's WebGL call itself a GPU, for which the tuned kernels take other shapes, with a phone's limits. */
+export function asAPhone() {
+  const { prototype } = WebGL2RenderingContext;
+  const { getParameter, MAX_DRAW_BUFFERS, MAX_COLOR_ATTACHMENTS, MAX_TEXTURE_SIZE } = prototype;
+  const UNMASKED_RENDERER = 0x9246;
+  const answers = {
+    [UNMASKED_RENDERER]: "A phone",
+    [MAX_DRAW_BUFFERS]: 4,
+    [MAX_COLOR_ATTACHMENTS]: 4,
+    [MAX_TEXTURE_SIZE]: 2048,
+  };
+  prototype.getParameter = function (name) {
+    return answers[name] ?? getParameter.call(this, name);
+  };
+}
+
 async function serve() {
   const server = createServer((request, response) => {
     const file = locate(`target/site${new URL(request.url, "http://localhost").pathname}`);

@@ -41,6 +41,38 @@ test("an error shows at its line, an edit is marked, and work survives a reload"
   assert.match(await site.verdict(), /^fail: Not yet/);
 });
 
+test("the line to write, and then the solution's, is in view", async () => {
+  const isInView = (selector) =>
+    page.$eval(selector, (line) => {
+      const [own, editor] = [line, line.closest(".cm-scroller")].map((node) => node.getBoundingClientRect());
+      return own.top >= editor.top && own.bottom <= editor.bottom && scrollY === 0;
+    });
+  for (const width of [1400, 360]) {
+    await page.setViewport({ width, height: 700 });
+    await site.open("4-render-targets.html");
+    await site.verdict();
+    assert.ok(await isInView(".cm-line::-p-text(vec3 jerk)"));
+    await page.$eval("#solution", (button) => button.click());
+    await site.verdict();
+    assert.ok(await isInView(".tinted"));
+  }
+});
+
+test("a second tab does not save over the first one's work", async () => {
+  await site.open("9-stable-fluids.html");
+  await site.verdict();
+  const other = await page.browser().newPage();
+  await other.goto(page.url());
+  await other.type("#new-name", "mine.frag\n");
+  await other.keyboard.type("// mine");
+  await other.close();
+  await page.click("#tabs button::-p-text(mine.frag)");
+  assert.deepEqual(await page.$$eval(".cm-line", (lines) => lines.map((line) => line.textContent)), [
+    "#version 330 core",
+    "// mine",
+  ]);
+});
+
 test("work that version 1 stored opens", async () => {
   await site.open("index.html");
   const stored = JSON.parse(read("tests/fixtures/site-storage-1.json"));
@@ -95,7 +127,7 @@ test("the fluid can be written from the blank page, and a slip in it is found", 
     await site.type(text, name);
   }
   assert.match(await site.verdict(), /^pass/);
-  await site.type(solution["program.toml"].replace("repeat = 30", "repeat = 10"), "program.toml");
+  await site.type(solution["program.toml"].replace("repeat = 30", "repeat = 20"), "program.toml");
   assert.match(await site.verdict(), /^fail: Not yet. In the velocity after 20 steps/);
   assert.ok(await page.$("#flow .worst"));
   await site.type(solution["program.toml"].replace("repeat = 30", "repaet = 30"));

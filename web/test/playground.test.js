@@ -83,5 +83,6 @@ test("a link that is damaged, too large or leads out of its folder is refused in
   ]) {
     await site.open(address);
     assert.match(await site.verdict(), refusal);
+    assert.ok(await page.$("#run[hidden]"));
   }
 });

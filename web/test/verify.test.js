@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import test from "node:test";
-import { quadpass, without } from "./browser.js";
+import { asAPhone, quadpass, without } from "./browser.js";
 import { site } from "./suite.js";
 
 const native = (...flags) => JSON.parse(execFileSync(quadpass, ["verify", "--json", ...flags], { encoding: "utf8" }));
@@ -22,6 +22,14 @@ test("every check passes, and the saved report serves as a baseline", async (con
     Object.keys(again).filter((key) => !(key in report)),
     ["regressions", "fixed"],
   );
+});
+
+test("so do the kernels' shapes for a GPU, as far as four targets go", async (context) => {
+  await site.open("verify.html?start", asAPhone);
+  context.diagnostic(await site.verdict());
+  const { renderer, checks, not_run } = JSON.parse(await site.text("#report"));
+  assert.deepEqual([renderer, checks.filter((check) => !check.ok)], ["A phone", []]);
+  assert.ok(not_run.length < 10 && not_run.every(({ reason }) => reason.includes("targets")));
 });
 
 test("nothing passes on a driver that draws nothing", async () => {

@@ -18,7 +18,7 @@ vec2 quad_corner() {
 
 // The gl_Position of a place in the target, given in texels.
 vec4 clip_position(vec2 place) {
-    // TODO: take `place`, which runs from 0 to output_size, to clip space.
+    // TODO: take `place` to clip space. The target's edges are at 0 and at output_size.
     return vec4(place / vec2(output_size), 0.0, 1.0);
 }
 
