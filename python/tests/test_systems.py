@@ -46,6 +46,7 @@ def test_forces(path):
             result, terms.sum(1), atol=(1e-14 if path == "cpu" else 4e-6) * np.abs(terms).sum(1).max()
         )
     assert not quadpass.forces(MASSES, POSITIONS, path=path).jerk.any()
+    assert not any(part.any() for part in quadpass.forces([1], [[1, 2, 3]], path=path))
 
 
 def test_a_force_sum_in_several_parts():

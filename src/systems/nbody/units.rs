@@ -53,7 +53,9 @@ impl Units {
             let reach = |body: &Body| {
                 DVec3::from(body.position).length().max(time * DVec3::from(body.velocity).length())
             };
-            (bodies.iter().map(reach).fold(settings.softening.max(1.0), f64::max), time)
+            // In any shorter length a lone body's mass, and so the tuned kernel's pull of it on itself, could overflow.
+            let least = (attraction * time * time).cbrt().max(settings.softening).max(1.0);
+            (bodies.iter().map(reach).fold(least, f64::max), time)
         } else {
             let size = (VIRIAL_OVER_HALF_MASS * spread(bodies, |body| body.position)).max(settings.softening);
             let length = nearest_power_of_two(if size == 0.0 { 1.0 } else { size });
