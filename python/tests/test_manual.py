@@ -20,6 +20,13 @@ def test_the_pages_examples_run():
     assert Path("failure/index.html").exists()
 
 
+def test_the_readmes_example_runs():
+    Path("examples").symlink_to(REPOSITORY / "examples")
+    (example,) = re.findall(r"```python\n(.*?)```", (REPOSITORY / "README.md").read_text(), re.DOTALL)
+    done = process(sys.executable, "-W", "error", "-c", example)
+    assert done.returncode == 0 and "assert_close" in example, done.stderr
+
+
 def test_every_public_name_has_a_docstring_and_its_types():
     assert (Path(quadpass.__file__).parent / "py.typed").exists()
     for name in quadpass.__all__:
