@@ -197,7 +197,13 @@ impl ShaderText {
             None if in_memory.is_some() => in_memory,
             None => library.find(path)?,
         };
-        let file = file.ok_or_else(|| self.error_at(origin, &format!("there is no file {path}")))?;
+        let missing = || match self.files[origin.0].folder.is_none() && Path::new(path).is_file() {
+            true => format!(
+                "{path} is not looked for, since this shader is in no folder; give the shader as a file"
+            ),
+            false => format!("there is no file {path}"),
+        };
+        let file = file.ok_or_else(|| self.error_at(origin, &missing()))?;
         if self.files.iter().chain([&file]).map(|file| file.text.len() as u64).sum::<u64>() > MAX_BYTES {
             let cause = format!("a shader and its includes may have at most {} MiB in all", MAX_BYTES >> 20);
             return Err(self.error_at(origin, &cause));

@@ -1,7 +1,6 @@
 //! The GPU: one context, and the maker of everything that lives in it.
 
 use std::cell::{Cell, RefCell};
-use std::collections::HashMap;
 use std::fmt;
 use std::rc::Rc;
 use std::time::Duration;
@@ -12,6 +11,7 @@ use std::time::Instant;
 use web_time::Instant;
 
 use super::kernel::Compiled;
+use super::programs::Programs;
 use super::queue::Queue;
 use super::{
     AnyArray, Api, Array, Block, Device, GpuOptions, Kernel, Limits, Observer, Shape, Source, Stage, Tally,
@@ -35,7 +35,7 @@ pub(super) struct Shared {
     limits: Limits,
     library: Library,
     /// Programs by the text of their two stages, so that asking twice compiles once.
-    programs: RefCell<HashMap<[String; 2], Rc<Compiled>>>,
+    programs: RefCell<Programs>,
     pub(super) queue: Queue,
     /// How many times the budget of a draw a dispatch has.
     pub(super) dispatch_width: u64,
@@ -136,13 +136,13 @@ impl Gpu {
         }
     }
 
-    /// Compiles a kernel from GLSL text or any other [`Source`]. The program is kept for as long as the
-    /// `Gpu`, so the same source is compiled only once.
+    /// Compiles a kernel from GLSL text or any other [`Source`]. The same source is not compiled again while a
+    /// kernel holds it, or while it is among the last 64 that none holds.
     pub fn kernel(&self, source: impl Into<Source>) -> Result<Kernel> {
         let (vertex, fragment) = self.compiling(|| source.into().assemble(&self.0.library))?;
         let key = [vertex.text.clone(), fragment.text.clone()];
-        if let Some(known) = self.0.programs.borrow().get(&key) {
-            return Ok(Kernel { gpu: self.clone(), compiled: Rc::clone(known) });
+        if let Some(compiled) = self.0.programs.borrow_mut().get(&key) {
+            return Ok(Kernel { gpu: self.clone(), compiled });
         }
         if self.device().api == Api::Gles {
             // Building may take a readback, and the wait for earlier passes is no part of compiling.

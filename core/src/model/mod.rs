@@ -12,6 +12,7 @@ mod observe;
 mod options;
 mod pass;
 mod ping_pong;
+mod programs;
 mod queue;
 pub mod reflect;
 mod region;
