@@ -135,7 +135,6 @@ impl Plan {
             let blame = document.blame(table.file.as_ref().map_or(key.span(), Spanned::span));
             let mut array = match program.inputs.get(name).or(own.as_ref()) {
                 Some(input) => {
-                    let gpu = self.gpu.clone();
                     let lay_out = |axes: &[usize]| match shape {
                         Some(shape) => fit(
                             name,
@@ -143,9 +142,8 @@ impl Plan {
                             Layout { shape, channels: channels.unwrap_or(1), scalar, is_row: false },
                             channels,
                         ),
-                        None => Layout::of(axes, channels, scalar).map(|own| {
-                            if hints.folds || own.require_fit(&gpu).is_err() { own.folded() } else { own }
-                        }),
+                        None => Layout::of(axes, channels, scalar)
+                            .map(|own| if hints.folds { own.folded() } else { own }),
                     };
                     self.read_array(name, input, scalar, hints.is_shadertoy, &lay_out).map_err(&blame)?
                 }

@@ -1,6 +1,7 @@
 //! A program's arrays and passes one at a time, for a caller that orders the passes itself.
 
 use std::cell::RefCell;
+use std::collections::HashMap;
 
 use smallvec::SmallVec;
 
@@ -70,7 +71,7 @@ impl KeptArray {
 }
 
 /// A [`Shader`] whose passes are checked as they are made, where the borrow checker cannot. Its loops are tried out
-/// as a [`Runner`](super::Runner) tries them.
+/// as a [`Runner`](super::Runner) tries them, and when a uniform or the output has grown.
 ///
 /// ```
 /// use quadpass::Gpu;
@@ -99,6 +100,8 @@ pub struct KeptShader {
     folds: bool,
     /// The most elements that a pass has had. A larger one is tried out anew.
     largest: usize,
+    /// The size of each uniform when loops were last tried out for it. It may count their turns.
+    tried: HashMap<String, f64>,
     memo: Memo,
     granted: Option<u32>,
     cut_loops: Vec<CutLoop>,
@@ -112,8 +115,16 @@ impl KeptShader {
             let define = |source: Source| source.define(ANY_WIDTH.0, ANY_WIDTH.1);
             shader = Shader::compile(gpu, define(fragment), vertex.map(define))?;
         }
-        let (largest, memo, granted, cut_loops) = Default::default();
-        Ok(Self { folds: shader.folds(), draw: Draw::plain(shader), largest, memo, granted, cut_loops })
+        let (largest, tried, memo, granted, cut_loops) = Default::default();
+        Ok(Self {
+            folds: shader.folds(),
+            draw: Draw::plain(shader),
+            largest,
+            tried,
+            memo,
+            granted,
+            cut_loops,
+        })
     }
 
     /// Its names and types.
@@ -138,7 +149,7 @@ impl KeptShader {
         self.check(reads, writes, is_read)?;
         let shape = writes[0].plan.layout.shape;
         self.draw.extent = Extent::whole(shape);
-        self.memo.is_due = shape.len() > self.largest;
+        self.memo.is_due = self.note_growth(uniforms) || shape.len() > self.largest;
         let mut targets: SmallVec<[AnyArray; 2]> =
             writes.iter().map(|array| array.store.borrow_mut().lend(is_read(array))).collect();
         let drawn = (|| {
@@ -162,6 +173,20 @@ impl KeptShader {
             array.store.borrow_mut().take_back(target, drawn.is_ok() || !is_read(array));
         }
         drawn.map(|()| self.largest = self.largest.max(shape.len()))
+    }
+
+    /// Whether the shader has a loop, and a uniform has grown by a quarter since that was tried out.
+    fn note_growth(&mut self, uniforms: &[(&str, &[f64])]) -> bool {
+        let mut has_grown = false;
+        for &(name, numbers) in uniforms.iter().filter(|_| self.draw.shader.translation.first_loop.is_some())
+        {
+            let size = numbers.iter().fold(1.0, |most, number| number.abs().max(most));
+            if self.tried.get(name).is_none_or(|tried| size > 1.25 * tried) {
+                self.tried.insert(name.to_owned(), size);
+                has_grown = true;
+            }
+        }
+        has_grown
     }
 
     fn check(
