@@ -5,7 +5,7 @@ import os
 import warnings
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any, SupportsIndex, TypeAlias
+from typing import Any, SupportsIndex, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
@@ -15,12 +15,33 @@ from ._errors import InputError, PrecisionWarning, reword
 Source: TypeAlias = str | os.PathLike[str]
 Defines: TypeAlias = Mapping[str, str | float]
 
+_Value = TypeVar("_Value")
+
 ON_THE_GPU = [np.dtype(np.float32), np.dtype(np.int32), np.dtype(np.uint32)]
 
 
 def warn(message: str, depth: int = 1) -> None:
     """Warns at the user's line, which is `depth` calls above the caller."""
     warnings.warn(reword(message), PrecisionWarning, stacklevel=depth + 2)
+
+
+def warn_of_loop(message: str, depth: int = 1) -> None:
+    """As `warn`, in a category that nobody silences to be rid of rounding."""
+    warnings.warn(message, RuntimeWarning, stacklevel=depth + 2)
+
+
+def by_name(given: Mapping[str, _Value] | None, argument: str) -> list[tuple[str, _Value]]:
+    if given is None:
+        return []
+    if not isinstance(given, Mapping) or not all(isinstance(name, str) for name in given):
+        raise TypeError(f"{argument} must be a dict whose keys are names: {{'y': ...}}")
+    return list(given.items())
+
+
+def word(value: object, argument: str) -> str:
+    if not isinstance(value, str):
+        raise TypeError(f"{argument} is a {type(value).__name__}; give a str")
+    return value
 
 
 def real(data: ArrayLike, name: str) -> NDArray[Any]:
@@ -89,6 +110,8 @@ def text_or_path(source: Source) -> str | Path:
     """A `str` with a line break or a brace is text, unless a file has that name."""
     if isinstance(source, str) and ("\n" in source or ("{" in source and not os.path.exists(source))):
         return source
+    if source == "":
+        raise InputError("the source is empty; give a path, or the text itself")
     path = Path(source)
     # The library would read standard input.
     return path.absolute() if path == Path("-") else path
@@ -96,6 +119,6 @@ def text_or_path(source: Source) -> str | Path:
 
 def macros(defines: Defines | None) -> list[tuple[str, str]]:
     return [
-        (name, str(int(value) if isinstance(value, bool) else value))
-        for name, value in (defines or {}).items()
+        (name, str(int(value) if isinstance(value, bool | np.bool_) else value))
+        for name, value in by_name(defines, "defines")
     ]

@@ -29,7 +29,7 @@ class StateError(Error, RuntimeError):
 
 
 class PrecisionWarning(RuntimeWarning):
-    """Rounding changed an input, or a limit of the path or the driver may have spoilt a result."""
+    """Rounding changed an input, or a limit of the path may have spoilt a result."""
 
 
 _CLASSES = {each.__name__: each for each in (InputError, ShaderError, NumericsError, DriverError, StateError)}
@@ -55,6 +55,10 @@ _SETTINGS = [
     (r"`Stage::Compute`", "stage='compute'"),
     (r"`Stage::Fragment`", "stage='fragment'"),
     (r"; if the columns are in another order, give `Columns`", ""),
+    (r" numbers joined by commas", " numbers"),
+    (r"\((\d+)x(\d+) (\w+32\w+)\)", r"(shape (\2, \1), \3)"),
+    (r", R(?:G|GBA)?32I\)", ", int32)"),
+    (r", R(?:G|GBA)?32UI\)", ", uint32)"),
     (r"raise the `max_cells` of `Life::within`", "use a smaller grid"),
 ]
 

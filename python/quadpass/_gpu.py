@@ -4,7 +4,7 @@ import atexit
 import os
 import threading
 from collections.abc import Iterable
-from typing import Any, Literal, Self, SupportsIndex, TypeAlias
+from typing import Any, Literal, NoReturn, Self, SupportsIndex, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
@@ -68,8 +68,8 @@ class Array:
             out[...] = dense.reshape(self._shape)
         return out
 
-    def reduce(self, op: Operation = "sum") -> float | NDArray[np.float64]:
-        """The sum, minimum or maximum: one number, or one for each channel if it has several.
+    def reduce(self, op: Operation = "sum") -> Any:  # noqa: ANN401 (its channels decide the type)
+        """The sum, minimum or maximum: a float, or a NumPy array with one for each of several channels.
 
         Floats are combined on the GPU. Integers are read back, so that a sum cannot wrap.
         """
@@ -80,6 +80,10 @@ class Array:
         if copy is False:
             raise InputError("an array on a GPU cannot be read without a copy")
         return np.asarray(self.read(), dtype)
+
+    def __reduce__(self) -> NoReturn:
+        # `copy.copy` would give a second name for the same texture.
+        raise TypeError("an array on a GPU cannot be copied or pickled; use its `read`")
 
     def __repr__(self) -> str:
         return f"<quadpass.Array '{self._name}' {self._shape} {self._dtype}>"

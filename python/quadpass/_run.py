@@ -1,7 +1,7 @@
 """`run`: a shader or a program, with NumPy arrays in and out."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, SupportsIndex
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -19,7 +19,7 @@ def run(
     inputs: Mapping[str, ArrayLike] | None = None,
     uniforms: Mapping[str, ArrayLike] | None = None,
     *,
-    steps: int | None = None,
+    steps: SupportsIndex | None = None,
     feed: Mapping[str, str] | None = None,
     counter: str | None = None,
     shape: tuple[int, int] | None = None,
@@ -50,7 +50,7 @@ def run(
     if size is not None and len(size) != 2:
         raise InputError(f"shape is {shape}; give (rows, columns), since the shader sets the channels")
     arrays = []
-    for name, data in (inputs or {}).items():
+    for name, data in _convert.by_name(inputs, "inputs"):
         label = f"the data for '{name}'"
         array = _convert.real(data, label)
         # Only the library knows the sampler's type. It narrows float64, which holds nearly anything.
@@ -61,16 +61,25 @@ def run(
         "source": _convert.text_or_path(source),
         "vertex": None if vertex is None else _convert.text_or_path(vertex),
         "inputs": arrays,
-        "uniforms": [(name, _convert.uniform(name, value)) for name, value in (uniforms or {}).items()],
+        "uniforms": [
+            (name, _convert.uniform(name, value)) for name, value in _convert.by_name(uniforms, "uniforms")
+        ],
         "defines": _convert.macros(defines),
-        "feed": list((feed or {}).items()),
-        "filter": list((filter or {}).items()),
-        "wrap": list((wrap or {}).items()),
-        "counter": counter,
+        "feed": _words(feed, "feed"),
+        "filter": _words(filter, "filter"),
+        "wrap": _words(wrap, "wrap"),
+        "counter": None if counter is None else _convert.word(counter, "counter"),
         "size": size,
         "steps": None if steps is None else _convert.whole(steps, "steps", 1, _MOST_STEPS),
     }
-    outputs, notes = _native.run(chosen(gpu), order)
+    outputs, notes, cuts = _native.run(chosen(gpu), order)
     for note in notes:
         _convert.warn(note)
+    for cut in cuts:
+        _convert.warn_of_loop(cut)
     return dict(outputs)
+
+
+def _words(given: Mapping[str, str] | None, argument: str) -> list[tuple[str, str]]:
+    pairs = _convert.by_name(given, argument)
+    return [(name, _convert.word(value, f"{argument}[{name!r}]")) for name, value in pairs]

@@ -1,13 +1,14 @@
 """Life, the force sum and the reduction: one call each, on any of the three paths."""
 
 import math
-from typing import Literal, NamedTuple, TypeAlias
+import re
+from typing import Literal, NamedTuple, SupportsIndex, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _convert, _native
-from ._errors import InputError
+from ._errors import Error, InputError
 from ._gpu import Gpu, Operation, chosen
 
 Path: TypeAlias = Literal["tuned", "classic", "cpu"]
@@ -21,7 +22,7 @@ def _on(path: Path, gpu: Gpu | None) -> tuple[_native.Gpu, bool] | None:
 
 def life(
     cells: ArrayLike,
-    steps: int = 1,
+    steps: SupportsIndex = 1,
     *,
     rule: str = "B3/S23",
     topology: Literal["plane", "torus"] = "plane",
@@ -56,6 +57,15 @@ class Forces(NamedTuple):
     """Of the shape (n,)."""
 
 
+def _of_rows(message: str) -> str:
+    """The library counts bodies from 1, as in a file, and they have a time."""
+
+    def from_zero(bodies: re.Match[str]) -> str:
+        return re.sub(r"\d+", lambda number: str(int(number[0]) - 1), bodies[0])
+
+    return re.sub(r"body \d+|bodies \d+ and \d+", from_zero, re.sub(r" at t = 0\b|from t = 0, ", "", message))
+
+
 def forces(
     masses: ArrayLike,
     positions: ArrayLike,
@@ -82,8 +92,12 @@ def forces(
         if array.shape != columns.shape:
             raise InputError(f"{name} has the shape {array.shape}; for {count} bodies give {columns.shape}")
         columns[...] = _convert.narrow(array, np.float64, name)
-    for warning in _native.forces(_on(path, gpu), rows, softening, gravity):
-        _convert.warn(warning)
+    try:
+        warnings = _native.forces(_on(path, gpu), rows, softening, gravity)
+    except Error as error:
+        raise type(error)(_of_rows(str(error))) from None
+    for warning in warnings:
+        _convert.warn(_of_rows(warning))
     return Forces(rows[:, :3].copy(), rows[:, 3:6].copy(), rows[:, 6].copy())
 
 

@@ -28,8 +28,9 @@ def assert_close(
     """Raises `AssertionError`, naming the worst texel, unless `actual` is close to `expected` everywhere.
 
     A value passes if |actual - expected| <= atol + rtol * |expected|, and a tolerance that is left out is 0.
-    With neither, the bound is 1e-5 * max(1, |expected|), or 0 if `actual` holds integers. A NaN or an
-    infinity matches only its like. The shapes must be equal and not empty, but `expected` may be one number.
+    With neither, the bound is 1e-5 * max(1, |expected|), or 0 if `actual` holds integers; so give `rtol` for
+    small values. A NaN or an infinity matches only its like. The shapes must be equal and not empty, but
+    `expected` may be one number.
 
     `trace` is a folder or an .html file. A failure writes a page there, which opens on the worst texel.
     """
@@ -51,6 +52,8 @@ def assert_close(
         if rounded and (rtol or 0.0) < _LEAST_RTOL:
             raise InputError(f"float64 cannot hold {name} exactly; give an rtol of {_LEAST_RTOL} or more")
         sides.append(_convert.dense(np.broadcast_to(numbers, given.shape)))
+    if rtol is None and atol is None and 0 < np.abs(sides[1]).max() <= usual:
+        raise InputError(f"expected is all within {usual} of 0, so even zeros would pass; give rtol or atol")
     misses, worst, error, bound = _native.judge(sides[0], sides[1], allowed)
     if misses == 0:
         return

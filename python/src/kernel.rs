@@ -101,6 +101,10 @@ impl Kernel {
         for output in outputs {
             writes.push(self.array(&output, || "an output".to_owned())?);
         }
+        if writes.is_empty() {
+            let message = "give the arrays that the pass writes first, and without names: kernel(x, y=y)";
+            return Err(PyTypeError::new_err(message).into());
+        }
         for (name, value) in inputs.into_iter().flatten() {
             let name = name.cast_into::<PyString>().map_err(PyErr::from)?;
             values.push(self.given(name.to_str()?, &value, &mut numbers)?);
@@ -113,7 +117,7 @@ impl Kernel {
                 Given::Numbers(places) => uniforms.push((name.to_str()?, &numbers[places.clone()])),
             }
         }
-        let size = writes.first().map_or(0, |first| first.1);
+        let size = writes[0].1;
         let warning = self.handle.with_size(outputs.py(), size, |contents| {
             let (shader, pace) = contents.kernels.get_mut(&self.handle.number).ok_or_else(closed)?;
             let (mut read, mut written) = (Few::new(), Few::new());
@@ -129,7 +133,7 @@ impl Kernel {
             Ok(shader.cut_loops().get(known).map(describe_cut))
         })?;
         if let Some(warning) = warning {
-            self.convert.call_method1(outputs.py(), "warn", (warning, 0))?;
+            self.convert.call_method1(outputs.py(), "warn_of_loop", (warning, 0))?;
         }
         Ok(())
     }

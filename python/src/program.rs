@@ -98,9 +98,9 @@ impl Order {
 /// The name of an array, and NumPy's copy of it.
 type Output = (String, Py<PyAny>);
 
-/// Returns the arrays, and warnings.
+/// Returns the arrays, with warnings of rounding and of loops that were cut short.
 #[pyfunction]
-pub fn run(py: Python<'_>, gpu: &Gpu, order: Order) -> Outcome<(Vec<Output>, Vec<String>)> {
+pub fn run(py: Python<'_>, gpu: &Gpu, order: Order) -> Outcome<(Vec<Output>, Vec<String>, Vec<String>)> {
     gpu.handle.with(py, |contents| {
         let (gpu, steps, program) = (&contents.gpu, order.steps, order.program()?);
         let (plan, is_shader) = (Plan::new(gpu, &program)?, program.is_shader());
@@ -118,8 +118,7 @@ pub fn run(py: Python<'_>, gpu: &Gpu, order: Order) -> Outcome<(Vec<Output>, Vec
             runner.download_into(&array.name, &mut words)?;
             outputs.push((array.name.clone(), copy));
         }
-        let notes = runner.plan().notes().iter().cloned();
-        Ok((outputs, notes.chain(runner.cut_loops().iter().map(describe_cut)).collect()))
+        Ok((outputs, runner.plan().notes().to_vec(), runner.cut_loops().iter().map(describe_cut).collect()))
     })
 }
 

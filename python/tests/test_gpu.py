@@ -1,3 +1,5 @@
+import copy
+
 import numpy as np
 import pytest
 from support import COUNT, SAXPY, SHIFT, copier, floats, layouts
@@ -83,6 +85,16 @@ def test_several_targets_on_either_stage(gpu, stage):
         assert (passes, dispatches) == (3, 3 if stage == "compute" else 0)
 
 
+def test_mistakes_are_named_in_numpys_terms(gpu):
+    x, y, kernel = gpu.zeros(Y.shape, "int32"), gpu.array(Y), gpu.kernel(copier())
+    with pytest.raises(TypeError, match="without names"):
+        kernel(x=x, y=y)
+    with pytest.raises(quadpass.InputError, match=r"shape \(5, 7\), int32"):
+        kernel(x, y=y)
+    with pytest.raises(TypeError, match="cannot be copied"):
+        copy.copy(y)
+
+
 def test_the_choice_of_device():
     assert quadpass.Gpu(0).renderer
     with pytest.raises(quadpass.InputError, match="no device matches 'voodoo'"):
@@ -116,7 +128,7 @@ def test_a_wrong_pass_raises_and_changes_nothing(gpu):
         mistakes = {
             "reads 'mine', which it writes.*ping_pong=True": lambda: saxpy(x, y=y, z=x, a=1),
             "two outputs write 'mine'": lambda: gpu.kernel(SPLIT)(x, x, y=y, scale=(1, 1)),
-            "its outputs are 'x'": lambda: saxpy(y=y, z=y, a=1),
+            "its outputs are 'x'": lambda: saxpy(x, gpu.array(Z), y=y, z=y, a=1),
             "no array is bound to the sampler 'z'": lambda: saxpy(x, y=y, a=1),
             "no sampler 'a'": lambda: saxpy(x, y=y, z=y, a=y),
             "no uniform 'b'": lambda: saxpy(x, y=y, z=y, a=1, b=1),
@@ -159,7 +171,10 @@ def test_a_kernel_from_a_file_with_an_include_and_a_macro(gpu, tmp_path):
 
 def test_a_loop_is_whole_or_warns(gpu, recwarn):
     x = gpu.zeros(1)
-    gpu.kernel(COUNT)(x, turns=100_000)
+    count = gpu.kernel(COUNT)
+    for turns in [10, 100_000]:
+        count(x, turns=turns)
+    assert not any(each.category is quadpass.PrecisionWarning for each in recwarn)
     assert (x.read()[0] == 100_000) != any("result is wrong" in str(each.message) for each in recwarn)
 
 

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 from support import COMMAND, COUNT, REPOSITORY, SAXPY, SHIFT, copier, floats, layouts, process
@@ -82,9 +84,30 @@ def test_uniforms_macros_and_a_counter():
         void main() { x = vec4(m * v, on ? float(mask >> 28u) : 0.0, n * TIMES + FLAG); }"""
     m, v = np.array([[1, 2], [3, 4]]), (5, 6)
     uniforms = {"m": m.T, "v": v, "mask": 0xF0000001, "on": True}
-    defines = {"TIMES": 10, "FLAG": True}
+    defines = {"TIMES": 10, "FLAG": np.True_}
     x = quadpass.run(shader, uniforms=uniforms, defines=defines, shape=(1, 1), counter="n", steps=3)["x"]
     assert x.ravel().tolist() == [*(m @ v), 15, 21]
+
+
+@pytest.mark.parametrize(
+    "arguments", [{"inputs": Y}, {"inputs": {0: Y}}, {"filter": "linear"}, {"feed": {"x": 1}}, {"counter": 3}]
+)
+def test_an_argument_of_the_wrong_type_is_named(arguments):
+    with pytest.raises(TypeError, match=f"^{next(iter(arguments))}"):
+        quadpass.run(copier(), **arguments)
+
+
+def test_a_program_does_not_fold_a_line_behind_its_shaders_back():
+    Path("copy.frag").write_text(copier())
+    program = 'version = 1\narrays = { y = {}, x = {} }\n[[pass]]\nshader = "copy.frag"'
+    with pytest.raises(quadpass.InputError, match="to have it folded"):
+        quadpass.run(program, {"y": floats(100_000)})
+
+
+def test_text_says_why_it_cannot_include_a_file():
+    Path("own.glsl").write_text("")
+    with pytest.raises(quadpass.ShaderError, match="give the shader as a file"):
+        quadpass.run(copier().replace("\n", '\n#include "own.glsl"\n', 1), {"y": Y})
 
 
 def test_sampling_and_a_vertex_shader():

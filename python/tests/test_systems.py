@@ -65,7 +65,7 @@ def test_a_force_sum_in_several_parts():
 
 
 def test_bodies_that_are_too_close():
-    with pytest.raises(quadpass.NumericsError, match="bodies 1 and 2 .* give softening"):
+    with pytest.raises(quadpass.NumericsError, match="bodies 0 and 1 (?!.*t = 0).* give softening"):
         quadpass.forces([1, 1], np.zeros((2, 3)))
     with pytest.warns(quadpass.PrecisionWarning, match="path='tuned'"):
         quadpass.forces([1, 1, 1], [[-1, 0, 0], [1, 0, 0], [1 + 1e-6, 0, 0]], path="classic")

@@ -106,3 +106,10 @@ def test_the_fixture_comes_with_the_package_and_fails_with_no_driver():
     passed, failed = (process(sys.executable, "-m", "pytest", env=env) for env in [None, NO_DRIVER])
     assert passed.returncode == 0 and "1 passed" in passed.stdout
     assert failed.returncode == 1 and "driver works here" in failed.stdout and "skipped" not in failed.stdout
+
+
+def test_the_usual_tolerance_is_refused_where_zeros_would_pass():
+    with pytest.raises(quadpass.InputError, match="even zeros would pass"):
+        assert_close(np.zeros(2), [1e-6, -9e-6])
+    assert_close([1e-6, -9e-6], [1e-6, -9e-6], rtol=1e-6)
+    assert_close([1e-6, -9e-6], 0)
