@@ -18,6 +18,7 @@ Defines: TypeAlias = Mapping[str, str | float]
 _Value = TypeVar("_Value")
 
 ON_THE_GPU = [np.dtype(np.float32), np.dtype(np.int32), np.dtype(np.uint32)]
+_MOST_FLOAT = float(np.finfo(np.float32).max)
 
 
 def warn(message: str, depth: int = 1) -> None:
@@ -89,9 +90,10 @@ def narrow(array: NDArray[Any], dtype: DTypeLike, name: str, depth: int = 1) -> 
     return result
 
 
-def uniform(name: str, value: ArrayLike) -> list[float]:
-    """A uniform's numbers, in C order."""
-    return list(real(value, f"the uniform '{name}'").astype(np.float64).reshape(-1).tolist())
+def uniform(name: str, value: ArrayLike) -> tuple[list[float], int | None]:
+    """A uniform's numbers in C order, and the length of a row if there are several."""
+    array = real(value, f"the uniform '{name}'").astype(np.float64).squeeze()
+    return list(array.reshape(-1).tolist()), array.shape[-1] if array.ndim > 1 else None
 
 
 def whole(value: SupportsIndex, name: str, least: int, most: int) -> int:
@@ -118,7 +120,20 @@ def text_or_path(source: Source) -> str | Path:
 
 
 def macros(defines: Defines | None) -> list[tuple[str, str]]:
-    return [
-        (name, str(int(value) if isinstance(value, bool | np.bool_) else value))
-        for name, value in by_name(defines, "defines")
-    ]
+    return [(name, _literal(value, f"defines[{name!r}]")) for name, value in by_name(defines, "defines")]
+
+
+def _literal(value: str | float, name: str) -> str:
+    """GLSL's own text, or a number that GLSL will read as the same one."""
+    if isinstance(value, str):
+        return value
+    number = real(value, name)
+    if number.ndim:
+        raise TypeError(f"{name} is a {type(value).__name__}; give a number, or GLSL's text for it")
+    is_float = number.dtype.kind == "f"
+    if not (abs(float(number)) <= _MOST_FLOAT if is_float else -(2**31) <= int(number) < 2**31):
+        kind = "float" if is_float else "int"
+        raise InputError(
+            f"{name} is {value}, which GLSL's {kind} cannot hold; text such as '7u' goes as it is"
+        )
+    return repr(float(number) if is_float else int(number))

@@ -56,9 +56,12 @@ _SETTINGS = [
     (r"`Stage::Fragment`", "stage='fragment'"),
     (r"; if the columns are in another order, give `Columns`", ""),
     (r" numbers joined by commas", " numbers"),
-    (r"\((\d+)x(\d+) (\w+32\w+)\)", r"(shape (\2, \1), \3)"),
-    (r", R(?:G|GBA)?32I\)", ", int32)"),
-    (r", R(?:G|GBA)?32UI\)", ", uint32)"),
+    (r"\((\d+)x(\d+) R(32\w+)\)", r"(shape (\2, \1), \3)"),
+    (r"\((\d+)x(\d+) RG(32\w+)\)", r"(shape (\2, \1) with 2 channels, \3)"),
+    (r"\((\d+)x(\d+) RGBA(32\w+)\)", r"(shape (\2, \1) with 3 or 4 channels, \3)"),
+    (r", 32F\)", ", float32)"),
+    (r", 32I\)", ", int32)"),
+    (r", 32UI\)", ", uint32)"),
     (r"raise the `max_cells` of `Life::within`", "use a smaller grid"),
 ]
 

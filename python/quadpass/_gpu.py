@@ -4,7 +4,7 @@ import atexit
 import os
 import threading
 from collections.abc import Iterable
-from typing import Any, Literal, NoReturn, Self, SupportsIndex, TypeAlias
+from typing import Any, Literal, NoReturn, Self, SupportsIndex, TypeAlias, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
@@ -69,12 +69,18 @@ class Array:
         return out
 
     def reduce(self, op: Operation = "sum") -> Any:  # noqa: ANN401 (its channels decide the type)
-        """The sum, minimum or maximum: a float, or a NumPy array with one for each of several channels.
+        """The sum, minimum or maximum: a number, or a NumPy array with one for each of several channels.
 
-        Floats are combined on the GPU. Integers are read back, so that a sum cannot wrap.
+        Floats are combined on the GPU. Integers are read back, and their result is an exact integer.
         """
-        totals = self._native.reduce(op)
-        return totals[0] if len(totals) == 1 else np.array(totals)
+        if op not in get_args(Operation):
+            raise InputError(f'op is {op!r}; give "sum" or "min" or "max"')
+        if self._dtype.kind == "f":
+            totals = np.array(self._native.reduce(op))
+        else:
+            channels = self._shape[-1] if len(self._shape) > 2 and self._shape[-1] <= 4 else 1
+            totals = getattr(np, op)(self.read().reshape(-1, channels).astype(np.int64), axis=0)
+        return totals.item() if len(totals) == 1 else totals
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         if copy is False:
@@ -173,8 +179,11 @@ class Gpu:
 
         `defines` are macros, and `vertex` is a vertex shader for the quad.
         """
+        fragment = _convert.text_or_path(source)
+        if not isinstance(fragment, str) and fragment.suffix == ".toml":
+            raise InputError(f"{fragment} is a program, and a kernel is one shader; give it to quadpass.run")
         corners = None if vertex is None else _convert.text_or_path(vertex)
-        return self._native.kernel(_convert.text_or_path(source), corners, _convert.macros(defines))
+        return self._native.kernel(fragment, corners, _convert.macros(defines))
 
     def finish(self) -> None:
         """Waits until every queued pass has run, as a timing must."""

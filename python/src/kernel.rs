@@ -7,6 +7,7 @@ use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyFloat, PyInt, PyString, PyTuple};
 use quadpass::program::KeptShader;
+use quadpass::stream::reflect::Uniform;
 use quadpass::{Error, Source};
 use smallvec::SmallVec;
 
@@ -15,6 +16,7 @@ use crate::gpu::{Array, Gpu};
 use crate::home::{Handle, closed};
 use crate::interrupt::Pace;
 use crate::program::describe_cut;
+use crate::uniform::Flattened;
 
 type Few<T> = SmallVec<[T; 8]>;
 
@@ -27,6 +29,7 @@ type Few<T> = SmallVec<[T; 8]>;
 pub struct Kernel {
     handle: Handle,
     samplers: Vec<String>,
+    uniforms: Vec<Uniform>,
     /// `quadpass.Array`.
     array_class: Py<PyAny>,
     /// The module `_convert`.
@@ -43,15 +46,17 @@ enum Given {
 impl Kernel {
     pub fn compile(gpu: &Bound<'_, Gpu>, fragment: Source, vertex: Option<Source>) -> Outcome<Self> {
         let (py, handle) = (gpu.py(), gpu.get().handle.another());
-        let samplers = handle.with(py, |contents| {
+        let (samplers, uniforms) = handle.with(py, |contents| {
             let shader = KeptShader::compile(&contents.gpu, fragment, vertex)?;
             let samplers = shader.shader().samplers().iter().map(|sampler| sampler.name.clone()).collect();
+            let uniforms = shader.shader().uniforms().to_vec();
             contents.kernels.insert(handle.number, (shader, Pace::new()));
-            Ok(samplers)
+            Ok((samplers, uniforms))
         })?;
         Ok(Self {
             handle,
             samplers,
+            uniforms,
             array_class: py.import("quadpass._gpu")?.getattr("Array")?.unbind(),
             convert: py.import("quadpass._convert")?.unbind(),
             _keeps_open: gpu.clone().unbind(),
@@ -86,7 +91,12 @@ impl Kernel {
             numbers.extend(value.extract::<Vec<f64>>()?);
         } else {
             let converted = self.convert.call_method1(py, intern!(py, "uniform"), (name, value))?;
-            numbers.extend(converted.extract::<Vec<f64>>(py)?);
+            let flattened = converted.extract::<Flattened>(py)?;
+            self.uniforms
+                .iter()
+                .filter(|each| each.name == name)
+                .try_for_each(|each| flattened.check(each))?;
+            numbers.extend(flattened.0);
         }
         Ok(Given::Numbers(start..numbers.len()))
     }

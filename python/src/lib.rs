@@ -14,6 +14,7 @@ mod memory;
 mod program;
 mod systems;
 mod testing;
+mod uniform;
 
 use std::ffi::OsString;
 use std::io::Write;

@@ -11,6 +11,7 @@ use crate::failure::{Outcome, choose};
 use crate::gpu::{Gpu, SCALARS};
 use crate::interrupt::{self, GoOn};
 use crate::memory::{Memory, MemoryMut};
+use crate::uniform::Flattened;
 
 pub const FILTERS: [(&str, Filter); 2] = [("nearest", Filter::Nearest), ("linear", Filter::Linear)];
 pub const WRAPS: [(&str, Wrap); 3] =
@@ -58,7 +59,7 @@ pub struct Order {
     source: Text,
     vertex: Option<Text>,
     inputs: Vec<(String, Vec<usize>, Copied)>,
-    uniforms: Vec<(String, Vec<f64>)>,
+    uniforms: Vec<(String, Flattened)>,
     defines: Vec<(String, String)>,
     feed: Vec<(String, String)>,
     filter: Vec<(String, String)>,
@@ -69,7 +70,8 @@ pub struct Order {
 }
 
 impl Order {
-    fn program(self) -> Outcome<Program> {
+    /// Its plan, and whether that is of a lone shader.
+    fn plan(self, gpu: &quadpass::Gpu) -> Outcome<(Plan, bool)> {
         let mut program = match &self.source {
             Text::Itself(text) => Program::parse(UNNAMED, text)?,
             Text::File(path) => Program::read(path)?,
@@ -83,7 +85,7 @@ impl Order {
         for (name, word) in &self.wrap {
             program.wrap(name, choose("wrap", word, &WRAPS)?);
         }
-        self.uniforms.iter().for_each(|(name, numbers)| _ = program.set(name, numbers));
+        self.uniforms.iter().for_each(|(name, numbers)| _ = program.set(name, &numbers.0));
         self.defines.iter().for_each(|(name, value)| _ = program.define(name, value));
         self.feed.iter().for_each(|(output, sampler)| _ = program.feed(output, sampler));
         self.counter.inspect(|name| _ = program.counter(name));
@@ -91,7 +93,11 @@ impl Order {
         if let Some(vertex) = self.vertex {
             program.vertex(vertex.source()?);
         }
-        Ok(program)
+        let plan = Plan::new(gpu, &program)?;
+        for (name, numbers) in &self.uniforms {
+            plan.uniforms().filter(|each| each.name == *name).try_for_each(|each| numbers.check(each))?;
+        }
+        Ok((plan, program.is_shader()))
     }
 }
 
@@ -102,9 +108,8 @@ type Output = (String, Py<PyAny>);
 #[pyfunction]
 pub fn run(py: Python<'_>, gpu: &Gpu, order: Order) -> Outcome<(Vec<Output>, Vec<String>, Vec<String>)> {
     gpu.handle.with(py, |contents| {
-        let (gpu, steps, program) = (&contents.gpu, order.steps, order.program()?);
-        let (plan, is_shader) = (Plan::new(gpu, &program)?, program.is_shader());
-        drop(program);
+        let (gpu, steps) = (&contents.gpu, order.steps);
+        let (plan, is_shader) = order.plan(gpu)?;
         let mut runner = Runner::new(plan)?;
         interrupt::on_gpu(gpu, |go_on| take_steps(&mut runner, steps, go_on))?;
         check_expectations(&runner)?;

@@ -2,7 +2,7 @@ import copy
 
 import numpy as np
 import pytest
-from support import COUNT, SAXPY, SHIFT, copier, floats, layouts
+from support import SAXPY, SHIFT, copier, floats, layouts
 
 import quadpass
 from quadpass.testing import assert_close
@@ -91,6 +91,10 @@ def test_mistakes_are_named_in_numpys_terms(gpu):
         kernel(x=x, y=y)
     with pytest.raises(quadpass.InputError, match=r"shape \(5, 7\), int32"):
         kernel(x, y=y)
+    with pytest.raises(quadpass.InputError, match=r"shape \(5, 7\) with 2 channels, float32"):
+        kernel(gpu.zeros((5, 7, 2)), y=y)
+    with pytest.raises(quadpass.InputError, match="is a program.*quadpass.run"):
+        gpu.kernel("fluid/program.toml")
     with pytest.raises(TypeError, match="cannot be copied"):
         copy.copy(y)
 
@@ -128,7 +132,7 @@ def test_a_wrong_pass_raises_and_changes_nothing(gpu):
         mistakes = {
             "reads 'mine', which it writes.*ping_pong=True": lambda: saxpy(x, y=y, z=x, a=1),
             "two outputs write 'mine'": lambda: gpu.kernel(SPLIT)(x, x, y=y, scale=(1, 1)),
-            "its outputs are 'x'": lambda: saxpy(x, gpu.array(Z), y=y, z=y, a=1),
+            "its outputs are 'x'.*never written": lambda: saxpy(x, gpu.array(Z), y=y, z=y, a=1),
             "no array is bound to the sampler 'z'": lambda: saxpy(x, y=y, a=1),
             "no sampler 'a'": lambda: saxpy(x, y=y, z=y, a=y),
             "no uniform 'b'": lambda: saxpy(x, y=y, z=y, a=1, b=1),
@@ -169,13 +173,38 @@ def test_a_kernel_from_a_file_with_an_include_and_a_macro(gpu, tmp_path):
         gpu.kernel(tmp_path / "k.frag")
 
 
-def test_a_loop_is_whole_or_warns(gpu, recwarn):
-    x = gpu.zeros(1)
-    count = gpu.kernel(COUNT)
-    for turns in [10, 100_000]:
-        count(x, turns=turns)
+LOOPS = """#version 330 core
+    uniform sampler2D y; uniform float dt; uniform ivec2 span; out float x;
+    void main() {
+        int turns = span.y - span.x + int(1.0 / dt) + textureSize(y, 0).y * 100 + int(texelFetch(y, ivec2(0), 0).r);
+        x = 0.0;
+        for (int i = 0; i < turns; i++) x += float((i * 7) % 5 >= 0);
+    }"""
+
+
+@pytest.mark.parametrize(
+    "uses, change, turns",
+    [
+        (70, {"span": (70_000, 140_000)}, 70_101),
+        (70, {"span": (0, 70_000)}, 70_101),
+        (70, {"dt": 2**-17}, 131_172),
+        (70, {"y": np.zeros((700, 1))}, 70_001),
+        (20, {"y": np.full((1, 1), 70_000)}, 70_101),
+    ],
+)
+def test_a_loop_is_whole_or_warns(gpu, recwarn, uses, change, turns):
+    x, loops = gpu.zeros(1), gpu.kernel(LOOPS)
+    short = {"y": gpu.zeros((1, 1)), "dt": 1.0, "span": (70_000, 70_000)}
+    for _ in range(uses):
+        loops(x, **short)
+    assert x.read()[0] == 101 and not recwarn
+    long = short | change | ({"y": gpu.array(change["y"], np.float32)} if "y" in change else {})
+    # A pass that fails must not use up the trial.
+    with pytest.raises(quadpass.InputError):
+        loops(x, **long, misspelt=1)
+    loops(x, **long)
     assert not any(each.category is quadpass.PrecisionWarning for each in recwarn)
-    assert (x.read()[0] == 100_000) != any("result is wrong" in str(each.message) for each in recwarn)
+    assert (x.read()[0] == turns) != any("result is wrong" in str(each.message) for each in recwarn)
 
 
 @pytest.mark.parametrize("op", ["sum", "min", "max"])
@@ -187,6 +216,25 @@ def test_reductions(gpu, op):
     large = np.array([2**31 - 1] * 3 + [-5])
     assert gpu.array(large).reduce(op) == getattr(np, op)(large)
     assert np.isnan(gpu.array([1, np.nan]).reduce(op))
+
+
+def test_a_reduction_of_integers_is_exact(gpu):
+    with pytest.raises(AssertionError, match="bound 0"):
+        assert_close(gpu.array([1_000_000]).reduce("max"), 1_000_009)
+    assert gpu.array(np.full((2049, 2049), 2**32 - 1, np.uint32)).reduce() == 2049**2 * (2**32 - 1)
+    for shape, axes in [
+        ((), None),
+        ((2, 3), None),
+        ((2, 3, 4), (0, 1)),
+        ((2, 3, 5), None),
+        ((2, 3, 5, 2), (0, 1, 2)),
+    ]:
+        data = np.arange(np.prod(shape, dtype=int)).reshape(shape)
+        whole, floating = gpu.array(data).reduce(), gpu.array(data, np.float32).reduce()
+        assert np.asarray(whole).dtype.kind == "i"
+        assert np.array_equal(whole, data.sum(axes)) and np.array_equal(whole, floating)
+    with pytest.raises(quadpass.InputError, match="op is 'mean'"):
+        gpu.array([1, 2]).reduce("mean")
 
 
 def test_memory_is_freed_with_its_last_reference():

@@ -89,6 +89,42 @@ def test_uniforms_macros_and_a_counter():
     assert x.ravel().tolist() == [*(m @ v), 15, 21]
 
 
+def test_the_rows_of_a_uniform_are_its_vectors(gpu):
+    shader = """uniform vec3 p[4]; uniform float w[6]; uniform vec2 v; out vec3 x;
+        void main() { x = w[5] * v.y * p[int(gl_FragCoord.x)]; }"""
+    points, others = np.arange(12).reshape(4, 3), {"w": np.ones((2, 3)), "v": np.ones((2, 1))}
+    kernel, kept = gpu.kernel(shader), gpu.zeros((1, 4, 3))
+    for call in [
+        lambda p: quadpass.run(shader, uniforms={"p": p, **others}, shape=(1, 4))["x"],
+        lambda p: kernel(kept, p=p, **others) or kept.read(),
+    ]:
+        for same in [points, points.ravel(), points.tolist(), points.reshape(2, 2, 3)]:
+            assert np.array_equal(call(same)[0], points)
+        with pytest.raises(quadpass.InputError, match="'p' is made of vec3.*not 4; transpose"):
+            call(points.T)
+
+
+def test_a_macro_keeps_its_number_or_is_refused():
+    def value(number):
+        return quadpass.run("out float x; void main() { x = N; }", defines={"N": number}, shape=(1, 1))["x"]
+
+    for number in [2**31 - 1, 1 - 2**31, np.uint8(7), 3e38, -1e-30, np.float32(0.1)]:
+        assert value(number) == np.float32(number)
+    assert value("3000000000u") == 3e9
+    for number in [3 * 10**9, -(2**31) - 1, 1e39, np.inf, np.nan]:
+        with pytest.raises(quadpass.InputError, match=r"defines\['N'\].*cannot hold"):
+            value(number)
+    for wrong in [None, (1, 2)]:
+        with pytest.raises(TypeError, match=r"defines\['N'\]"):
+            value(wrong)
+
+
+def test_a_programs_text_may_keep_its_byte_order_mark(tmp_path):
+    (tmp_path / "k.frag").write_text("out float x; void main() { x = 3.0; }")
+    text = 'version = 1\nsize = [2, 1]\n[arrays]\nx = { channels = 1 }\n[[pass]]\nshader = "k.frag"\n'
+    assert quadpass.run("\ufeff" + text)["x"].tolist() == [[3, 3]]
+
+
 @pytest.mark.parametrize(
     "arguments", [{"inputs": Y}, {"inputs": {0: Y}}, {"filter": "linear"}, {"feed": {"x": 1}}, {"counter": 3}]
 )

@@ -74,6 +74,7 @@ impl Program {
 
     /// The same from a `text`, as if that were in the file `name`.
     pub fn parse(name: &str, text: &str) -> Result<Self> {
+        let text = &*text::decode(text.as_bytes())?;
         Ok(match Document::recognises(Path::new(name), text) {
             true => Self::new(Body::Document(Box::new(Document::parse(Path::new(name), text)?), Files::Disk)),
             false => Self::shader(Source::text(name, text)),

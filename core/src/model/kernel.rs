@@ -171,7 +171,7 @@ impl Compiled {
             UniformType::Unsupported => {
                 return Err(Error::Shader(format!(
                     "{}: uniform '{}' has a type that no pass can set; every array is read through a \
-                     sampler2D, isampler2D or usampler2D, and matrices must be square",
+                     sampler2D, isampler2D or usampler2D, numbers have 32 bits, and matrices must be square",
                     self.name(),
                     uniform.name
                 )));

@@ -19,6 +19,7 @@ use super::expect::Expectation;
 use super::layout::Layout;
 use super::shader::{Shader, it_has};
 use crate::error::{Result, refuse};
+use crate::stream::reflect::Uniform;
 use crate::stream::{Filter, Gpu, Scalar, Source, Variant, Wrap};
 
 /// A [`Program`] whose shaders are compiled, whose files are read, and whose names all fit. A
@@ -128,6 +129,11 @@ impl Plan {
         let shaders =
             self.draws().flat_map(|draw| draw.shader.translation.stages()).flat_map(|stage| stage.files());
         self.text.iter().map(|text| (self.name.as_str(), text.as_str())).chain(shaders)
+    }
+
+    /// The plain uniforms of each of its passes.
+    pub fn uniforms(&self) -> impl Iterator<Item = &Uniform> {
+        self.draws().flat_map(|draw| draw.shader.uniforms())
     }
 
     /// Whether a step can differ from the one before. That of one shader needs a feed, a counter or Shadertoy's time.

@@ -1,7 +1,7 @@
 //! A program's arrays and passes one at a time, for a caller that orders the passes itself.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use smallvec::SmallVec;
 
@@ -14,6 +14,10 @@ use crate::program::plan::steps::{Draw, Extent};
 use crate::program::shader::{ANY_WIDTH, Bindings, Shader};
 use crate::stream::reduce::Operation;
 use crate::stream::{AnyArray, Filter, Gpu, Scalar, Source, Variant, Wrap, foreign};
+
+/// A test gives a shader new data at each use, and that may lengthen its loops. Each look for a cut one costs a pass, so
+/// a simulation is spared it after this many.
+const WATCHED_USES: u64 = 64;
 
 /// An array on the GPU that has the axes and channels of one on the host, as a program's arrays do.
 #[derive(Debug)]
@@ -71,7 +75,8 @@ impl KeptArray {
 }
 
 /// A [`Shader`] whose passes are checked as they are made, where the borrow checker cannot. Its loops are tried out
-/// as a [`Runner`](super::Runner) tries them, and when a uniform or the output has grown.
+/// as a [`Runner`](super::Runner) tries them, and when a uniform or an array has a new size. Each of its first 64 uses
+/// looks for a cut loop too.
 ///
 /// ```
 /// use quadpass::Gpu;
@@ -98,10 +103,8 @@ impl KeptArray {
 pub struct KeptShader {
     draw: Draw,
     folds: bool,
-    /// The most elements that a pass has had. A larger one is tried out anew.
-    largest: usize,
-    /// The size of each uniform when loops were last tried out for it. It may count their turns.
-    tried: HashMap<String, f64>,
+    /// The sizes, to within a quarter, that each uniform and array has been tried out with. Any may count a loop's turns.
+    tried: HashMap<String, BTreeSet<u64>>,
     memo: Memo,
     granted: Option<u32>,
     cut_loops: Vec<CutLoop>,
@@ -115,16 +118,9 @@ impl KeptShader {
             let define = |source: Source| source.define(ANY_WIDTH.0, ANY_WIDTH.1);
             shader = Shader::compile(gpu, define(fragment), vertex.map(define))?;
         }
-        let (largest, tried, memo, granted, cut_loops) = Default::default();
-        Ok(Self {
-            folds: shader.folds(),
-            draw: Draw::plain(shader),
-            largest,
-            tried,
-            memo,
-            granted,
-            cut_loops,
-        })
+        let (tried, granted, cut_loops) = Default::default();
+        let memo = Memo { watched_uses: WATCHED_USES, ..Memo::default() };
+        Ok(Self { folds: shader.folds(), draw: Draw::plain(shader), tried, memo, granted, cut_loops })
     }
 
     /// Its names and types.
@@ -149,7 +145,7 @@ impl KeptShader {
         self.check(reads, writes, is_read)?;
         let shape = writes[0].plan.layout.shape;
         self.draw.extent = Extent::whole(shape);
-        self.memo.is_due = self.note_growth(uniforms) || shape.len() > self.largest;
+        self.memo.is_due = self.has_new_size(reads, uniforms, writes[0]);
         let mut targets: SmallVec<[AnyArray; 2]> =
             writes.iter().map(|array| array.store.borrow_mut().lend(is_read(array))).collect();
         let drawn = (|| {
@@ -172,21 +168,35 @@ impl KeptShader {
         for (target, array) in targets.into_iter().zip(writes) {
             array.store.borrow_mut().take_back(target, drawn.is_ok() || !is_read(array));
         }
-        drawn.map(|()| self.largest = self.largest.max(shape.len()))
+        // The trial may not have been made.
+        drawn.inspect_err(|_| self.tried.clear())
     }
 
-    /// Whether the shader has a loop, and a uniform has grown by a quarter since that was tried out.
-    fn note_growth(&mut self, uniforms: &[(&str, &[f64])]) -> bool {
-        let mut has_grown = false;
-        for &(name, numbers) in uniforms.iter().filter(|_| self.draw.shader.translation.first_loop.is_some())
-        {
-            let size = numbers.iter().fold(1.0, |most, number| number.abs().max(most));
-            if self.tried.get(name).is_none_or(|tried| size > 1.25 * tried) {
-                self.tried.insert(name.to_owned(), size);
-                has_grown = true;
+    /// Whether the shader has a loop, and is given a size that it has not been tried out with.
+    fn has_new_size(
+        &mut self,
+        reads: &[(&str, &KeptArray)],
+        uniforms: &[(&str, &[f64])],
+        output: &KeptArray,
+    ) -> bool {
+        if self.draw.shader.translation.first_loop.is_none() {
+            return false;
+        }
+        let arrays = reads.iter().copied().chain([("", output)]).flat_map(|(name, array)| {
+            let shape = array.plan.layout.shape;
+            shape.extents().into_iter().chain([shape.len()]).map(move |count| (name, count as f64))
+        });
+        let numbers =
+            uniforms.iter().flat_map(|&(name, numbers)| numbers.iter().map(move |&each| (name, each)));
+        let mut is_new = false;
+        for (name, number) in arrays.chain(numbers) {
+            // The sign, the exponent and two more bits.
+            let size = number.to_bits() >> 50;
+            if !self.tried.get(name).is_some_and(|tried| tried.contains(&size)) {
+                is_new |= self.tried.entry(name.to_owned()).or_default().insert(size);
             }
         }
-        has_grown
+        is_new
     }
 
     fn check(
@@ -199,7 +209,13 @@ impl KeptShader {
         let mistake = |cause: String| Err(Error::Binding(format!("{name}: {cause}")));
         if writes.len() != outputs.len() {
             let names = Vec::from_iter(outputs.iter().map(|output| format!("'{}'", output.name))).join(", ");
-            return mistake(format!("its outputs are {names}, but the pass writes {} arrays", writes.len()));
+            let count = writes.len();
+            let hint = if count > outputs.len() {
+                "; a driver may drop an output that is never written"
+            } else {
+                ""
+            };
+            return mistake(format!("its outputs are {names}, but the pass writes {count} arrays{hint}"));
         }
         for (place, &array) in writes.iter().enumerate() {
             let own = &array.plan.name;

@@ -47,40 +47,44 @@ impl Memo {
         cuts: &mut Vec<CutLoop>,
     ) -> Result<()> {
         self.uses += 1;
-        if draw.shader.translation.first_loop.is_some()
-            && (std::mem::take(&mut self.is_due) || is_due(self.uses))
-        {
-            let gpu = targets[0].gpu().clone();
-            self.most_in_a_draw = Some(gpu.uncounted(|| try_out(draw, bindings, targets, granted, cuts))?);
+        let is_due = std::mem::take(&mut self.is_due) || is_due(self.uses);
+        if draw.shader.translation.first_loop.is_none() || !(is_due || self.uses <= self.watched_uses) {
+            return Ok(());
         }
-        Ok(())
+        let gpu = &targets[0].gpu().clone();
+        gpu.uncounted(|| {
+            note_cut(draw, bindings, targets, granted, cuts)?;
+            if is_due {
+                // The pass itself will write over these samples.
+                let targets = if draw.covers_its_region() { targets } else { &mut scratch(targets)? };
+                self.most_in_a_draw = Some(draw.measure(gpu, bindings, targets)?);
+            }
+            Ok(())
+        })
     }
 }
 
-/// Measures a pass that has loops, and notes if the driver cuts them. It returns the most items for one draw.
-fn try_out(
+/// Zeros in the place of the `targets`.
+fn scratch(targets: &[AnyArray]) -> Result<Vec<AnyArray>> {
+    targets.iter().map(|target| target.gpu().zeros_any("a trial", target.shape(), target.format())).collect()
+}
+
+/// Adds a pass to the `cuts` if the driver ends one of its loops early. It draws nothing on a driver with no cap.
+fn note_cut(
     draw: &Draw,
     bindings: &Bindings<'_>,
-    targets: &mut [AnyArray],
+    targets: &[AnyArray],
     granted: &mut Option<u32>,
     cuts: &mut Vec<CutLoop>,
-) -> Result<usize> {
-    let gpu = &targets[0].gpu().clone();
-    let scratch = |targets: &[AnyArray]| -> Result<Vec<_>> {
-        targets.iter().map(|target| gpu.zeros_any("a trial", target.shape(), target.format())).collect()
-    };
+) -> Result<()> {
+    let gpu = targets[0].gpu();
     let cap = granted.map_or_else(|| foreign::iterations_granted(gpu, LONGEST_PROBE), Ok)?;
     *granted = Some(cap);
     let cut = CutLoop { place: draw.shader.translation.first_loop.clone().unwrap_or_default(), cap };
     if cap < LONGEST_PROBE && !cuts.contains(&cut) && draw.is_cut(gpu, bindings, &mut scratch(targets)?)? {
         cuts.push(cut);
     }
-    // The pass itself will write over these samples.
-    if draw.covers_its_region() {
-        draw.measure(gpu, bindings, targets)
-    } else {
-        draw.measure(gpu, bindings, &mut scratch(targets)?)
-    }
+    Ok(())
 }
 
 impl Extent {

@@ -41,6 +41,8 @@ pub struct Runner {
 struct Memo {
     uses: u64,
     is_due: bool,
+    /// In so many of its first uses a cut loop is looked for, though no trial is due.
+    watched_uses: u64,
     most_in_a_draw: Option<usize>,
     reducer: Option<AnyReducer>,
 }
