@@ -39,25 +39,29 @@ fn transfer(gpu: &Gpu) -> Result<Comparison> {
 /// The smallest whole program, x = y + z. Whole numbers make the sums exact.
 fn elementwise(gpu: &Gpu) -> Result<Comparison> {
     let shape = Shape::plane(37, 11);
-    let [ys, zs] = [6, 7].map(|seed| sample::integers(seed, shape.len(), 1..1 << 20));
-    let upload =
-        |name, terms: &[u32]| gpu.upload(name, shape, &Vec::from_iter(terms.iter().map(|&n| n as f32)));
-    let (y, z, mut x) = (upload("y", &ys)?, upload("z", &zs)?, gpu.zeros::<f32>("x", shape)?);
+    let either_sign = |n: u32| n as f32 - (1 << 20) as f32;
+    let [ys, zs] = [6, 7].map(|seed| {
+        Vec::from_iter(sample::integers(seed, shape.len(), 0..1 << 21).into_iter().map(either_sign))
+    });
+    let (y, z, mut x) =
+        (gpu.upload("y", shape, &ys)?, gpu.upload("z", shape, &zs)?, gpu.zeros::<f32>("x", shape)?);
     gpu.kernel(Source::library("verify/add.frag"))?.pass().read("y", &y).read("z", &z).write(&mut x)?;
     Ok(Comparison::exact(x.download()?, ys.iter().zip(zs).map(|(y, z)| y + z)))
 }
 
-/// Runs mirror.frag over `region`, into targets that start as zeros.
+/// Runs mirror.frag over `region`, into targets that start as zeros. `vertex` is an embedded shader.
 fn mirror(
     gpu: &Gpu,
     shape: Shape,
     line: &[u32],
+    vertex: &str,
     region: Region,
     cost: usize,
 ) -> Result<(Array<u32>, Array<[i32; 4]>)> {
     let line = gpu.upload("line", shape, line)?;
     let (mut reversed, mut cells) = (gpu.zeros("reversed", shape)?, gpu.zeros("cells", shape)?);
-    let kernel = gpu.kernel(Source::library("verify/mirror.frag").define("ANY_WIDTH", 1))?;
+    let source = Source::library("verify/mirror.frag").vertex(Source::library(vertex));
+    let kernel = gpu.kernel(source.define("ANY_WIDTH", 1))?;
     let extents = shape.extents().map(|extent| extent as i32);
     kernel
         .pass()
@@ -81,7 +85,7 @@ fn addressing(gpu: &Gpu) -> Result<Comparison> {
     ];
     Comparison::worst_of(cases.map(|(shape, cost)| {
         let line = sample::integers(2, shape.len(), 0..u32::MAX);
-        let (reversed, cells) = mirror(gpu, shape, &line, Region::all(), cost)?;
+        let (reversed, cells) = mirror(gpu, shape, &line, "quad.vert", Region::all(), cost)?;
         let [width, height, _] = shape.extents();
         let expected = (0..shape.len()).flat_map(|i| [i % width, i / width % height, i / width / height, i]);
         let cells = Comparison::exact(cells.download()?.into_flattened(), expected.map(|n| n as f64));
@@ -103,11 +107,14 @@ fn regions(gpu: &Gpu) -> Result<Comparison> {
         (wide, Region::border(1), |x, y| x % 1020 == 0 || y % 4 == 0),
         (wide, Region::rectangle(1015, 1, 2, 3), |x, y| (1015..1017).contains(&x) && (1..4).contains(&y)),
     ];
-    Comparison::worst_of(cases.map(|(shape, region, inside)| {
-        let (drawn, _) = mirror(gpu, shape, &vec![1; shape.len()], region.clone(), 1)?;
+    let drawings =
+        cases.iter().flat_map(|case| ["quad.vert", "verify/inset.vert"].map(|vertex| (case, vertex)));
+    Comparison::worst_of(drawings.map(|(&(shape, ref region, inside), vertex)| {
+        let (drawn, _) = mirror(gpu, shape, &vec![1; shape.len()], vertex, region.clone(), 1)?;
         let width = shape.extents()[0];
         let expected = (0..shape.len()).map(|i| u8::from(inside(i % width, i / width)));
-        Ok(Comparison::exact(drawn.download()?, expected).of(format!("{shape} with {region:?} drawn")))
+        Ok(Comparison::exact(drawn.download()?, expected)
+            .of(format!("{shape} with {region:?} drawn by {vertex}")))
     }))
 }
 

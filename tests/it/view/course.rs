@@ -5,64 +5,69 @@ use std::fs;
 
 use crate::support::{Folder, files_under, repository};
 
-/// A page, with a right answer and a slip for the line after its stub's TODO.
-const EXERCISES: [(&str, [&str; 2]); 9] = [
+/// A page, with a right answer and then slips for the line after its stub's TODO.
+const EXERCISES: [(&str, &[&str]); 9] = [
     (
         "0-a-whole-program",
-        [
+        &[
             "x = texelFetch(z, here, 0).r + texelFetch(y, here, 0).r;",
             "x = texelFetch(y, here, 0).r + texelFetch(z, here.yx, 0).r;",
+            "x = texelFetch(y, here, 0).r + abs(texelFetch(z, here, 0).r);",
         ],
     ),
     (
         "1-arrays",
-        ["return ivec2(index % width, index / width);", "return ivec2(index / width, index % width);"],
+        &["return ivec2(index % width, index / width);", "return ivec2(index / width, index % width);"],
     ),
     (
         "2-the-quad",
-        [
+        &[
             "return vec4(mix(vec2(-1.0), vec2(1.0), place / vec2(output_size)), 0.0, 1.0);",
             "return vec4(2.0 * place / vec2(output_size - 1) - 1.0, 0.0, 1.0);",
+            "return vec4(2.0 * (place + 0.5) / vec2(output_size) - 1.0, 0.0, 1.0);",
+            "return vec4(2.0 * (place - vec2(0.0, 0.25)) / vec2(output_size) - 1.0, 0.0, 1.0);",
         ],
     ),
     (
         "3-ping-pong",
-        [
+        &[
             "float neighbours = -at(0, 0); for (int i = 0; i < 9; i++) neighbours += at(i % 3 - 1, i / 3 - 1);",
             "float neighbours = 0.0; for (int i = 0; i < 9; i++) neighbours += at(i % 3 - 1, i / 3 - 1);",
         ],
     ),
     (
         "4-render-targets",
-        [
+        &[
             "vec3 jerk = m_over_r3 * dv - 3.0 * m_over_r3 * inverse_r2 * dot(dx, dv) * dx;",
             "vec3 jerk = m_over_r3 * dv;",
         ],
     ),
     (
         "5-reduction",
-        [
+        &[
             "result = IDENTITY; for (int i = 0; i < 4; i++) result = combine(result, value_at(2 * ivec2(gl_FragCoord.xy) + ivec2(i % 2, i / 2)));",
             "result = TEXEL(0); for (int i = 0; i < 4; i++) result = combine(result, value_at(2 * ivec2(gl_FragCoord.xy) + ivec2(i % 2, i / 2)));",
         ],
     ),
     (
         "6-scatter",
-        [
+        &[
             "gl_Position = NOWHERE; if (destination < room) gl_Position = texel_centre(place_of(int(destination), output_size.x));",
             "gl_Position = destination <= room ? texel_centre(place_of(int(destination), output_size.x)) : NOWHERE;",
         ],
     ),
     (
         "7-precision",
-        [
+        &[
             "error = mix(a - rounded(sum - b), b - rounded(sum - a), greaterThanEqual(abs(a), abs(b)));",
             "error = min(a, b) - rounded(sum - max(a, b));",
+            "error = length(a) >= length(b) ? b - rounded(sum - a) : a - rounded(sum - b);",
+            "error = abs(a.x) >= abs(b.x) ? b - rounded(sum - a) : a - rounded(sum - b);",
         ],
     ),
     (
         "8-tuning",
-        [
+        &[
             "row = combine(row, value_at(TILES * output_texel() + ivec2(x, y)));",
             "row = combine(row, value_at(output_texel() + ivec2(x, y)));",
         ],
@@ -81,13 +86,14 @@ fn commands(page: &str) -> Vec<String> {
 fn verify_marks_every_exercise() {
     // The others are the contents and the fluid.
     assert_eq!(fs::read_dir(repository("docs/technique")).unwrap().count(), EXERCISES.len() + 2);
-    for (page, [right, slip]) in EXERCISES {
+    for (page, answers) in EXERCISES {
         let stubs = format!("docs/exercises/{page}");
         let path = ["frag", "vert", "glsl"].iter().flat_map(|kind| files_under(&stubs, kind)).next().unwrap();
         let (file, stub) =
             (path.strip_prefix(repository(&stubs)).unwrap(), fs::read_to_string(&path).unwrap());
         let gap = stub.lines().skip_while(|line| !line.contains("TODO")).nth(1).expect(page);
-        for (answer, code) in [(gap, 1), (right, 0), (slip, 1)] {
+        let slips = answers[1..].iter().map(|&slip| (slip, 1));
+        for (answer, code) in [(gap, 1), (answers[0], 0)].into_iter().chain(slips) {
             let folder = Folder::new();
             folder.write(&format!("mine/{}", file.display()), stub.replace(gap, answer));
             let output = folder.run(&commands(page)[0]);
