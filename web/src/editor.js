@@ -24,6 +24,8 @@ const CENTRES_ALONE = EditorView.scrollHandler.of((view, { head }, { y }) => {
 export class Editor {
   /** Each keeps its file's history of edits. @type {Map<string, EditorState>} */
   #states = new Map();
+  /** The last that could be edited, which outlast a look at the solution. @type {Map<string, EditorState>} */
+  #editable = new Map();
   #shown = "";
   #errors = "";
   #isReadOnly = false;
@@ -64,8 +66,9 @@ export class Editor {
   /** Whether the cursor is between the brackets of a `for` or a `while`. */
   get isInLoopHeader() {
     const { doc, selection } = this.#view.state;
-    const before = doc.sliceString(doc.lineAt(selection.main.head).from, selection.main.head).split(/\/\/|#/)[0];
-    const header = before.match(/.*\b(?:for|while)\s*\((.*)/)?.[1];
+    const before = doc.sliceString(0, selection.main.head).replace(/\/\/.*|#.*|\/\*[^]*?(?:\*\/|$)/g, " ");
+    // A header may take several lines, but holds no brace.
+    const header = before.match(/^.*\b(?:for|while)\s*\(([^{}]*)$/s)?.[1];
     let depth = header === undefined ? 0 : 1;
     for (const letter of header ?? "") {
       if (depth > 0) depth += Number(letter === "(") - Number(letter === ")");
@@ -75,11 +78,16 @@ export class Editor {
 
   /** @param {Files} files @param {boolean} isReadOnly */
   open(files, isReadOnly) {
-    this.#states.clear();
+    if (!this.#isReadOnly) this.#editable = this.#states;
+    this.#states = new Map();
     [this.#errors, this.#isReadOnly] = ["", isReadOnly];
     byId("files").hidden = isReadOnly || !("program.toml" in files);
     const names = Object.keys(files);
-    names.forEach((name) => this.#add(name, files[name]));
+    for (const name of names) {
+      const kept = this.#editable.get(name);
+      if (!isReadOnly && kept?.doc.toString() === files[name]) this.#states.set(name, kept);
+      else this.#add(name, files[name]);
+    }
     this.#show(names.find((name) => files[name].includes("TODO")) ?? names[0] ?? "");
   }
 

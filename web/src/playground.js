@@ -56,6 +56,9 @@ function openAddress() {
   }
 }
 
+const DRIVERS_DIFFER =
+  "Drivers may disagree where a program magnifies rounding, as noise from sin() does, or GLSL leaves a result undefined.";
+
 /** The texts are saved even if they do not run. If they do, the browser's numbers go with them. */
 async function exportProgram() {
   pause();
@@ -69,7 +72,7 @@ async function exportProgram() {
     await draw();
   });
   download("program.zip", new Uint8Array(zipSync(files)));
-  say("note", `Unpack program.zip, and in its folder:\n${command}`);
+  say("note", `Unpack program.zip, and in its folder:\n${command}\n${DRIVERS_DIFFER}`);
 }
 
 menu.addEventListener("change", () => (location.hash = menu.value));

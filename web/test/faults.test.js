@@ -71,7 +71,7 @@ test("a run that hangs can be stopped, mended or fled from", async () => {
 
 test("a loop is not run while its header is being typed", async () => {
   await site.open("0-a-whole-program.html");
-  await site.type(ANSWER.replace(/}\n$/, "    for (int i = 0; i < 2; ) {}}"));
+  await site.type(ANSWER.replace(/}\n$/, "    for (int i = 0; // :)\n i < 2; ) {}}"));
   for (let letters = 0; letters < ") {}}".length; letters++) await page.keyboard.press("ArrowLeft");
   assert.match(await site.verdict(), /^note: This waits/);
   await page.keyboard.type("i++");

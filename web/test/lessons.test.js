@@ -58,6 +58,19 @@ test("the line to write, and then the solution's, is in view", async () => {
   }
 });
 
+test("an edit can be undone after a look at the solution", async () => {
+  await site.open("0-a-whole-program.html");
+  await site.type("// lost");
+  await page.click("#solution");
+  assert.match(await site.verdict(), /^pass/);
+  await page.click("#solution");
+  await page.focus(".cm-content");
+  await page.keyboard.down("Control");
+  await page.keyboard.press("z");
+  await page.keyboard.up("Control");
+  assert.match(await site.text(".cm-content"), /TODO/);
+});
+
 test("a second tab does not save over the first one's work", async () => {
   await site.open("9-stable-fluids.html");
   await site.verdict();
