@@ -2,6 +2,8 @@
 #![cfg(target_os = "linux")]
 #![allow(unsafe_code, clippy::undocumented_unsafe_blocks)]
 
+use std::sync::OnceLock;
+
 use glow::HasContext;
 use glutin::api::egl::{device::Device, display::Display};
 use glutin::config::{Api, ConfigSurfaceTypes, ConfigTemplateBuilder};
@@ -217,6 +219,25 @@ fn compute_beside_a_host(api: Api) {
         drop((a, b, sum, column, terms, add, point, gpu));
         assert!(!gl.is_texture(texture));
         unchanged("dropping everything");
+    });
+}
+
+/// Mesa takes either name, and ANGLE does not. CI runs this on ES 3.0 too.
+#[test]
+fn a_label_is_set_by_the_function_that_the_version_has() {
+    static HAS_SUFFIX: OnceLock<bool> = OnceLock::new();
+    extern "system" fn label<const SUFFIX: bool>(_: u32, _: u32, _: i32, _: *const u8) {
+        HAS_SUFFIX.get_or_init(|| SUFFIX);
+    }
+    with_host(Api::GLES3, |display, gl| {
+        let loader = |name: &std::ffi::CStr| match name.to_bytes() {
+            b"glObjectLabel" => label::<false> as *const _,
+            b"glObjectLabelKHR" => label::<true> as *const _,
+            _ => display.get_proc_address(name),
+        };
+        let gpu = unsafe { Gpu::adopt(loader, &GpuOptions::default()) }.unwrap();
+        gpu.zeros::<f32>("x", Shape::plane(1, 1)).unwrap();
+        assert_eq!(HAS_SUFFIX.get(), Some(&(gl.version().minor < 2)));
     });
 }
 

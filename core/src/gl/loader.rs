@@ -33,10 +33,14 @@ pub(super) unsafe fn load_functions(loader: &mut Loader<'_>) -> Result<Loaded, S
     unsafe {
         // glow would panic.
         let get_string: Option<unsafe extern "system" fn(u32) -> *const u8> = load(loader, c"glGetString");
-        if get_string.is_none_or(|get_string| get_string(glow::VERSION).is_null()) {
-            return Err("no OpenGL context is current".to_owned());
-        }
-        let functions = glow::Context::from_loader_function_cstr(&mut *loader);
+        let version = get_string.map(|get_string| get_string(glow::VERSION)).filter(|text| !text.is_null());
+        let version = CStr::from_ptr(version.ok_or("no OpenGL context is current")?.cast()).to_bytes();
+        // Before ES 3.2, `KHR_debug`'s names have a suffix. glow prefers the plain one if it has an address, which ANGLE
+        // gives and then refuses to serve.
+        let has_suffix = version.starts_with(b"OpenGL ES 3.0") || version.starts_with(b"OpenGL ES 3.1");
+        let functions = glow::Context::from_loader_function_cstr(|name| {
+            loader(if has_suffix && name == c"glObjectLabel" { c"glObjectLabelKHR" } else { name })
+        });
         // macOS ignores the version that was asked for.
         let api = Api::of(&functions)?;
         let spellings: &[(&str, &CStr)] = match api {
