@@ -82,7 +82,8 @@ impl Device {
         matches!(self.context, EGL_DEVICE | EGL_DISPLAY) || (cfg!(windows) && self.context == HIDDEN_WINDOW)
     }
 
-    /// Whether contexts on several threads can share out work. On virgl's test host they lose each other's draws.
+    /// Whether contexts on several threads can share out work. On virgl's test host they lose each other's draws, and
+    /// on zink over lavapipe 26 they crash.
     pub fn suits_several_threads(&self) -> bool {
         self.opens_on_any_thread() && Quirks::of(self).turns != Turns::Always
     }

@@ -15,7 +15,8 @@ pub(crate) struct Quirks {
     /// softpipe numbers the vertices of a draw wrongly from about the 4096th on.
     pub(crate) vertices_in_a_draw: usize,
     /// llvmpipe 22.3 reads one context's list of textures while another thread writes it, and crashes; Mesa 26.2 does
-    /// not. virgl's contexts may share one socket to their host, with no lock.
+    /// not. virgl's contexts may share one socket to their host, with no lock. On lavapipe 26.2, an upload by one of
+    /// zink's contexts can flush the queue in which another's draw is running, and crash.
     pub(super) turns: Turns,
     /// zink 25.0 lets an upload overtake the work that is queued on its texture. 22.3 and 26.2 do not.
     pub(super) uploads_overtake: bool,
@@ -37,7 +38,8 @@ impl Quirks {
         let is = |name: &str, faulty: std::ops::Range<u32>| {
             renderer.contains(name) && release.is_none_or(|release| faulty.contains(&release))
         };
-        let turns = if renderer.contains("virgl") {
+        let turns = if renderer.contains("virgl") || is("zink", 26..u32::MAX) && renderer.contains("llvmpipe")
+        {
             Turns::Always
         } else if is("llvmpipe", 0..26) {
             Turns::ExceptToCompile
@@ -67,7 +69,8 @@ mod tests {
         assert_eq!(of("virgl (SOFTPIPE)", "26.2.3"), (Turns::Always, false, true));
         assert_eq!(of("llvmpipe (LLVM 15.0.6, 256 bits)", "25.0.7"), (Turns::ExceptToCompile, false, false));
         assert_eq!(of("zink Vulkan 1.4(AMD Radeon RX 7900)", "25.0.7-2"), (Turns::Never, true, false));
-        assert_eq!(of("zink Vulkan 1.4(llvmpipe)", "26.2.3"), (Turns::Never, false, false));
+        assert_eq!(of("zink Vulkan 1.4(llvmpipe)", "26.2.3"), (Turns::Always, false, false));
+        assert_eq!(of("zink Vulkan 1.4(AMD Radeon RX 7900)", "26.2.3"), (Turns::Never, false, false));
         assert_eq!(of("AMD Radeon RX 7900", "25.0.7"), (Turns::Never, false, false));
         let loses_clears = |renderer, version| Quirks::named(renderer, version).clears_get_lost;
         assert!(loses_clears("zink (llvmpipe)", "Mesa 22.3.6"));
