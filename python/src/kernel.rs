@@ -92,10 +92,7 @@ impl Kernel {
         } else {
             let converted = self.convert.call_method1(py, intern!(py, "uniform"), (name, value))?;
             let flattened = converted.extract::<Flattened>(py)?;
-            self.uniforms
-                .iter()
-                .filter(|each| each.name == name)
-                .try_for_each(|each| flattened.check(each))?;
+            flattened.check(name, &self.uniforms)?;
             numbers.extend(flattened.0);
         }
         Ok(Given::Numbers(start..numbers.len()))

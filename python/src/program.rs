@@ -95,7 +95,7 @@ impl Order {
         }
         let plan = Plan::new(gpu, &program)?;
         for (name, numbers) in &self.uniforms {
-            plan.uniforms().filter(|each| each.name == *name).try_for_each(|each| numbers.check(each))?;
+            numbers.check(name, plan.uniforms())?;
         }
         Ok((plan, program.is_shader()))
     }

@@ -14,18 +14,17 @@ pub struct Flattened(
 );
 
 impl Flattened {
-    /// Refuses rows that would straddle the vectors of a `uniform`, as those of a transposed array do.
-    pub fn check(&self, uniform: &Uniform) -> Result<()> {
-        let Uniform { name, kind, .. } = uniform;
-        match self.1 {
-            Some(row) if kind.rows > 1 && row != kind.rows && row != kind.components() => {
-                Err(Error::Input(format!(
-                    "the uniform '{name}' is made of {kind}, so its last axis takes {} numbers, not {row}; transpose \
-                     or reshape it",
-                    kind.rows
-                )))
-            }
-            _ => Ok(()),
+    /// Refuses rows that would straddle the vectors of any of the `uniforms` called `name`, as a transposed array's do.
+    pub fn check<'a>(&self, name: &str, uniforms: impl IntoIterator<Item = &'a Uniform>) -> Result<()> {
+        let Some(row) = self.1 else { return Ok(()) };
+        let mut kinds = uniforms.into_iter().filter(|each| each.name == name).map(|each| each.kind);
+        match kinds.find(|kind| kind.rows > 1 && row != kind.rows && row != kind.components()) {
+            Some(kind) => Err(Error::Input(format!(
+                "the uniform '{name}' is made of {kind}, so its last axis takes {} numbers, not {row}; transpose \
+                 or reshape it",
+                kind.rows
+            ))),
+            None => Ok(()),
         }
     }
 }
